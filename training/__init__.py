@@ -1,0 +1,1 @@
+"""Scripts that make the shipped networks and calibration. Users never install these."""

@@ -1,0 +1,1 @@
+"""Finds plates that are worn by two different vehicles."""

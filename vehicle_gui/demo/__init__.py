@@ -1,0 +1,1 @@
+"""Draws the synthetic sample traffic."""

@@ -1,0 +1,1 @@
+"""Frozen dataclasses and plate text. Imports nothing else of ours."""

@@ -1,0 +1,1 @@
+"""Estimators on arrays, in the style of scikit-learn."""

@@ -1,0 +1,1 @@
+"""Evidence reports and exported plots, drawn offscreen."""

@@ -1,0 +1,1 @@
+"""One module per use case. The window and the command line call only these."""

@@ -1,0 +1,1 @@
+"""What cameras and registries deliver: folders, names, sidecars, video, tables."""

@@ -1,0 +1,1 @@
+"""Schema, migrations, queries, model and image files. SQL is written only here."""

@@ -1,0 +1,1 @@
+"""Passages, cases, findings, verdicts, alerts and the watchlist."""

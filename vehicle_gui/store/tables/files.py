@@ -1,0 +1,1 @@
+"""What the scanner knows of camera folders: files seen, problems, health."""

@@ -1,0 +1,1 @@
+"""The registry, make and model labels, and classifier versions."""

@@ -1,0 +1,1 @@
+"""The window. Thin: pages call services, on worker threads."""

@@ -1,0 +1,1 @@
+"""Pixels to arrays: detector, plate reader, face, signature."""

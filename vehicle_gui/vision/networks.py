@@ -1,0 +1,23 @@
+"""Loads the shipped ONNX networks, once each."""
+
+import os
+from functools import cache
+from importlib.resources import files
+
+# Read when onnxruntime is imported; its wheels would otherwise open a connection.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+GPU_PROVIDERS = ("CUDAExecutionProvider", "DmlExecutionProvider")
+
+
+@cache
+def network(name: str) -> onnxruntime.InferenceSession:
+    """The network in `resources/<name>.onnx`. Threads may share it."""
+    options = onnxruntime.SessionOptions()
+    # Frames run side by side, one to a core; more threads would only fight over the cores.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    gpus = [provider for provider in GPU_PROVIDERS if provider in onnxruntime.get_available_providers()]
+    model = (files("vehicle_gui.resources") / f"{name}.onnx").read_bytes()
+    return onnxruntime.InferenceSession(model, options, providers=[*gpus, "CPUExecutionProvider"])
