@@ -1,0 +1,119 @@
+"""Passages, the findings that rules draw from them, cases, verdicts and alerts."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, get_args
+
+from vehicle_gui.domain.sightings import Sighting
+
+FindingKind = Literal["appearance", "make-model", "registry", "travel", "watchlist"]
+VerdictKind = Literal["clone", "same-vehicle", "misread", "legitimate", "unclear"]
+# `proposed`: a doubtful read that is probably another plate. It accuses nobody and is not queued.
+# `withdrawn`: its evidence went away before anyone settled it.
+CaseStatus = Literal["open", "proposed", "settled", "withdrawn"]
+
+FINDING_KINDS: tuple[FindingKind, ...] = get_args(FindingKind)
+VERDICT_KINDS: tuple[VerdictKind, ...] = get_args(VerdictKind)
+# These say what a vehicle is, so a verdict on one holds for the vehicle's later passages too.
+# The others are about one event.
+VEHICLE_FINDINGS: frozenset[FindingKind] = frozenset({"appearance", "make-model", "registry"})
+
+
+def vehicle_letter(vehicle: int) -> str:
+    """Vehicles are numbered from 0 and shown as A, B, C."""
+    return chr(ord("A") + vehicle % 26) * (vehicle // 26 + 1)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The sightings of one vehicle passing, or standing at, one camera."""
+
+    id: int  # the lowest id among its sightings
+    best: Sighting  # the clearest face; it stands for the passage
+    start: datetime
+    end: datetime
+    count: int = 1
+    doubtful: bool = False  # none of its sightings has a sure read
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One reason for suspicion."""
+
+    kind: FindingKind
+    sightings: tuple[int, ...]  # the one or two that show it best
+    strength: float  # 0 to 1, orders the queue: 0.5 is barely enough, 0.9 is plain to see
+    text: str  # one plain sentence, without plate text
+    score: float | None = None  # for `appearance`: the gap score, and what it was judged by
+    threshold: float | None = None
+    version: int | None = None
+    misread_of: int | None = None  # the id of a plate, one character away, that the last sighting matches
+
+
+@dataclass(frozen=True)
+class Case:
+    """A plate has one case. New evidence opens it again, and its verdicts add up."""
+
+    id: int
+    plate_id: int
+    plate: str
+    status: CaseStatus
+    strength: float
+    time: datetime  # of the newest evidence
+    reasons: tuple[FindingKind, ...]  # strongest first
+    sightings: tuple[int, ...]  # the most telling pair first
+    maybe_misread: bool = False
+    waiting: bool = False  # open, but weaker than its day's quota
+    verdict: VerdictKind | None = None  # the last that stands
+    taken_by: str | None = None
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A sighting that was shown, and the vehicle it was shown as; None if it could not be compared."""
+
+    sighting_id: int
+    vehicle: int | None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    id: int
+    case_id: int
+    kind: VerdictKind
+    operator: str
+    time: datetime
+    note: str
+    findings: tuple[Finding, ...]
+    citations: tuple[Citation, ...]
+    false_vehicle: int | None = None  # of a clone; None when it is not known
+    corrected: bool = False  # a misread whose sightings went to another plate
+    undone: bool = False
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """What verdicts teach calibration. Pairs are of sighting ids."""
+
+    left_out: frozenset[int]  # ids of plates that are not one vehicle
+    same: tuple[tuple[int, int], ...]
+    different: tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True)
+class Alert:
+    id: int
+    kind: str
+    text: str  # starts with the plate, if it is about one
+    time: datetime
+    case_id: int | None
+
+
+@dataclass(frozen=True)
+class WatchlistEntry:
+    plate_id: int
+    plate: str
+    reason: str
+    expires: datetime | None
+    added: datetime
+    added_by: str
