@@ -1,20 +1,34 @@
-"""A stored sighting: one vehicle in one frame."""
+"""Frames to store, stored sightings, and the filter that searches them."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 from vehicle_gui.domain.plates import PlateRead
-from vehicle_gui.domain.vehicles import Detection
+from vehicle_gui.domain.vehicles import Detection, View
 
 TimeSource = Literal["sidecar", "name", "exif", "file"]
 
 
 @dataclass(frozen=True)
+class NewFrame:
+    camera_id: int
+    sha256: str  # of the camera's file
+    file: str
+    time: datetime
+    time_source: TimeSource
+    time_ambiguous: bool = False
+    picture_index: int = 0
+    picture_sha256: str | None = None  # of the still that is kept for a picture of a video
+
+
+@dataclass(frozen=True)
 class Sighting:
+    """One vehicle in one frame."""
+
     id: int
     frame_id: int
-    frame_sha256: str
+    frame_sha256: str  # of the picture: the key of the kept frame
     file: str  # the camera's own file
     camera_id: int
     camera: str
@@ -35,3 +49,18 @@ class Sighting:
     make_model: str | None
     make_model_confidence: float | None
     passage_id: int | None
+
+
+@dataclass(frozen=True)
+class SightingFilter:
+    """Empty fields match everything."""
+
+    plate: str = ""  # `?` stands for one character and `*` for any number
+    look_alikes: bool = True  # also match D or Q for 0, Z for 2, S for 5, G for 6 and B for 8
+    one_off: bool = False  # also match plates with one character more, fewer or different
+    camera_id: int | None = None
+    since: datetime | None = None
+    until: datetime | None = None  # exclusive
+    make_model: str | None = None
+    colour: str | None = None
+    view: View | None = None

@@ -37,6 +37,7 @@ cameras = Table(
     Column("ignore_zones", JSON, nullable=False, default=list),
     Column("paused", Boolean, nullable=False, default=False),
     Column("removed", Boolean, nullable=False, default=False),
+    sqlite_autoincrement=True,
 )
 
 frames = Table(
@@ -46,7 +47,8 @@ frames = Table(
     Column("camera_id", ForeignKey("cameras.id"), nullable=False),
     Column("sha256", Text, nullable=False),  # of the camera's file
     Column("picture_index", Integer, nullable=False),  # 0 for an image
-    Column("file", Text, nullable=False),
+    Column("picture_sha256", Text, nullable=False, index=True),  # of the bytes that may be kept
+    Column("file", Text, nullable=False),  # empty once the frame's sightings are deleted
     Column("time", UtcTime, nullable=False),
     Column("time_source", Text, nullable=False),
     Column("time_ambiguous", Boolean, nullable=False),
@@ -54,7 +56,7 @@ frames = Table(
     Column("height", Integer, nullable=False),
     Column("infrared", Boolean, nullable=False),
     Column("brightness", Float, nullable=False),
-    UniqueConstraint("camera_id", "sha256", "picture_index"),
+    UniqueConstraint("sha256", "camera_id", "picture_index"),
     Index(None, "camera_id", "time"),
     sqlite_autoincrement=True,
 )
@@ -90,6 +92,8 @@ sightings = Table(
     Column("read_confidences", JSON),
     Column("read_partial", Boolean, nullable=False),
     Column("camera_read", Text),
+    # Set where the camera read another plate, so that a search for either finds the sighting.
+    Column("camera_plate_id", ForeignKey("plates.id", ondelete="SET NULL"), index=True),
     Column("doubtful", Boolean, nullable=False),
     Column("colour", Text),
     Column("colour_confidence", Float, nullable=False),
@@ -100,7 +104,11 @@ sightings = Table(
     Column("make_model_version", Integer),
     Column("passage_id", Id, index=True),
     Index(None, "plate_id", "time"),
+    Index(None, "plate_id", "passage_id"),
     Index(None, "camera_id", "time"),
+    Index(None, "make_model", "time"),
+    Index(None, "colour", "time"),
+    Index(None, "view", "time"),
     sqlite_autoincrement=True,
 )
 
@@ -119,4 +127,24 @@ crops = Table(
     Column("sighting_id", ForeignKey("sightings.id", ondelete="CASCADE"), primary_key=True),
     Column("face", LargeBinary, nullable=False),
     Column("plate", LargeBinary),
+)
+
+kept_frames = Table(
+    "kept_frames",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    Column("size", Id, nullable=False),
+    Column("time", UtcTime, nullable=False),  # of the frame
+    Column("sifted", Boolean, nullable=False, default=False),  # found to be a passage's best
+    # With `size` in it, the budget is summed from the index alone.
+    Index(None, "time", "size"),
+    Index(None, "sifted", "time"),
+)
+
+# Plates erased on request, as hashes: frames taken before `time` do not bring them back.
+erasures = Table(
+    "erasures",
+    metadata,
+    Column("fingerprint", Text, primary_key=True),
+    Column("time", UtcTime, nullable=False),
 )

@@ -1,0 +1,70 @@
+"""The `vehicle-gui` command. Commands import what they need when they run, so that this loads quickly."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from vehicle_gui.cli import cases, common, demo, make_model, scan, site, tuning, verifier
+from vehicle_gui.domain.errors import CancelledError, UserError
+
+app = typer.Typer(
+    name="vehicle-gui", add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+for area in (demo, scan, cases, verifier, tuning, make_model, site):
+    app.add_typer(area.commands)
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context,
+    site_dir: common.SiteOption = None,
+    operator: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Your name in the audit log; else VEHICLE_GUI_OPERATOR, else your login."
+        ),
+    ] = None,
+    version: Annotated[bool, typer.Option("--version", help="Show the release and exit.")] = False,
+) -> None:
+    """Finds plates that are worn by two different vehicles. Without a command, opens the window."""
+    common.leading.site, common.leading.operator = site_dir, operator
+    if version:
+        from importlib import metadata
+
+        print(f"vehicle-gui {metadata.version('vehicle-gui')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        from vehicle_gui.ui.app import run as run_window
+
+        raise typer.Exit(run_window(common.named_site(None)))
+
+
+def run(words: Sequence[str]) -> int:
+    """Runs one command line and returns its exit status."""
+    try:
+        status = app(list(words), prog_name="vehicle-gui", standalone_mode=False)
+    except UserError as error:
+        common.say(str(error))
+        return 1
+    except (CancelledError, typer.Abort):
+        common.say("Stopped.")
+        return 130
+    except OSError as error:
+        common.say(
+            f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
+        )
+        return 1
+    except typer.TyperException as error:
+        common.say(error.format_message())
+        return error.exit_code
+    return status if isinstance(status, int) else 0
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,52 @@
+"""The site's rotating log."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from vehicle_gui.domain.errors import CancelledError, UserError
+
+LOG_BYTES = 2_000_000
+OLD_LOGS = 4
+
+_log = logging.getLogger("vehicle_gui")
+
+
+def log_file(folder: Path) -> Path:
+    return folder / "logs" / "vehicle-gui.log"
+
+
+class _SiteLog(RotatingFileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:
+        """A full disk, or another process that holds the file, must not stop the work."""
+
+
+@contextmanager
+def logging_to(folder: Path) -> Iterator[None]:
+    """While this is open, the package's loggers write to the site's log, as does an unexpected error."""
+    path = log_file(folder)
+    path.parent.mkdir(exist_ok=True)
+    handler = _SiteLog(
+        path,
+        maxBytes=LOG_BYTES,
+        backupCount=OLD_LOGS,
+        encoding="utf-8",
+        errors="backslashreplace",
+        delay=True,
+    )
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    _log.setLevel(logging.INFO)
+    _log.addHandler(handler)
+    try:
+        yield
+    except (UserError, CancelledError, BrokenPipeError):
+        raise
+    except Exception as error:
+        if not hasattr(error, "exit_code"):  # the command line's own way to stop
+            _log.exception("Stopped by an unexpected error")
+        raise
+    finally:
+        _log.removeHandler(handler)
+        handler.close()

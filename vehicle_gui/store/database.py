@@ -1,0 +1,171 @@
+"""Connections and transactions, alike on SQLite and PostgreSQL.
+
+On both, a read sees one snapshot, and writers take turns: what a transaction has read still
+holds when it writes.
+"""
+
+from __future__ import annotations
+
+import errno
+import json
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from sqlalchemy import URL, Connection, Table, create_engine, event
+from sqlalchemy.exc import DBAPIError
+
+from vehicle_gui.domain.errors import UserError
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects.sqlite import Insert
+
+__all__ = ["Connection", "Database", "DiskFullError", "StoreError", "batches", "explained", "insert"]
+
+T = TypeVar("T")
+
+WAIT_SECONDS = 120  # for another writer
+_WRITER_LOCK = 0x76677569  # a PostgreSQL advisory lock
+
+
+class StoreError(UserError):
+    """The site's database or disk failed. It says nothing about the frame or case at hand."""
+
+
+class DiskFullError(StoreError):
+    def __init__(self, place: object) -> None:
+        super().__init__(
+            f"The disk that holds {place} is full. Free some space and try again; what was saved is safe."
+        )
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.url = url
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.name = str(url.database) if self.is_sqlite else url.render_as_string(hide_password=True)
+        self.engine = create_engine(
+            url,
+            connect_args={"timeout": WAIT_SECONDS} if self.is_sqlite else {"connect_timeout": 10},
+            pool_pre_ping=not self.is_sqlite,
+            max_overflow=-1,
+            hide_parameters=True,  # plates stay out of tracebacks and logs
+            json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
+        )
+        if self.is_sqlite:
+            event.listen(self.engine, "connect", _set_up_sqlite)
+        # SQLite's own wait is a poll, in which a busy scanner could starve a verdict.
+        self._turn = threading.Lock()
+        self._thread = threading.local()
+
+    @classmethod
+    def at(cls, file: Path) -> Database:
+        return cls(URL.create("sqlite", database=str(file)))
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One snapshot. Inside this thread's `write`, it is that transaction."""
+        if writing := getattr(self._thread, "writing", None):
+            yield writing
+            return
+        with explained(self.name), self.engine.connect() as c:
+            if self.is_sqlite:
+                c.exec_driver_sql("PRAGMA query_only = ON")
+                c.exec_driver_sql("BEGIN")
+            else:
+                c.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield c
+
+    @contextmanager
+    def write(self, durable: bool = True) -> Iterator[Connection]:
+        """One transaction; a nested call joins it.
+
+        It is on the disk when the block ends. Without `durable`, a power cut may undo it, whole:
+        that suits work that can be done again.
+        """
+        if writing := getattr(self._thread, "writing", None):
+            yield writing
+            return
+        with self._turn, explained(self.name), self.engine.connect() as c:
+            if self.is_sqlite:
+                c.exec_driver_sql("PRAGMA query_only = OFF")
+                c.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+                c.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                c.exec_driver_sql(f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'")
+                c.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
+                c.exec_driver_sql(f"SET LOCAL synchronous_commit = {'on' if durable else 'off'}")
+            self._thread.writing = c
+            try:
+                yield c
+                c.commit()
+            finally:
+                self._thread.writing = None
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # `read` and `write` begin their own transactions
+    for pragma in (
+        "foreign_keys = ON",
+        "secure_delete = ON",  # deleted rows are overwritten, so that erasure leaves nothing
+        "fullfsync = ON",  # macOS flushes the disk's cache only when asked
+        "cache_size = -16000",
+        "journal_size_limit = 67108864",
+    ):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+@contextmanager
+def explained(place: object) -> Iterator[None]:
+    """Turns a failure of the disk or the server into a sentence. Faults in our SQL pass through."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise DiskFullError(place) from error
+        raise
+    except (DBAPIError, sqlite3.Error) as error:
+        if explanation := _explain(getattr(error, "orig", error), place):
+            raise explanation from error
+        raise
+
+
+def _explain(cause: Any, place: object) -> StoreError | None:
+    code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+    state = getattr(cause, "sqlstate", None)
+    if code == sqlite3.SQLITE_FULL or state == "53100":
+        return DiskFullError(place)
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return StoreError(
+            f"The database {place} is damaged. `vehicle-gui restore` puts back the latest backup."
+        )
+    if code == sqlite3.SQLITE_BUSY or state == "55P03":
+        return StoreError(f"Another program keeps the database {place} busy. Try again when it has finished.")
+    if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
+        return StoreError(
+            f"The database {place} cannot be used ({cause}). Check its disk's space and rights."
+        )
+    if not code and (type(cause).__name__ == "OperationalError" or state == "42501"):
+        return StoreError(f"The database {place} cannot be used: {str(cause).splitlines()[0].rstrip('.')}.")
+    return None
+
+
+def insert(c: Connection, table: Table) -> Insert:
+    """The dialect's own insert, which has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    return import_module(f"sqlalchemy.dialects.{c.dialect.name}").insert(table)
+
+
+def batches(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
+    """Lists short enough for `IN (...)`: both databases limit a statement's parameters."""
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch

@@ -1,0 +1,1 @@
+"""One module per format, numbered in order. A released revision never changes."""
