@@ -1,7 +1,7 @@
 """Projecting, and laying textures on a picture."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from math import cos, radians, sin
 
 import cv2
@@ -21,7 +21,7 @@ class Lens:
     distance: float
     pixels_per_metre: float
 
-    @property
+    @cached_property
     def axes(self) -> np.ndarray:
         """Rows: right, down and forward."""
         pitch, yaw = radians(self.pitch), radians(self.yaw)
