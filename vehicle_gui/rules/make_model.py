@@ -1,0 +1,44 @@
+"""The `make-model` finding: one plate is confidently on two models."""
+
+from collections.abc import Sequence
+
+from vehicle_gui.domain.cases import Finding, Passage
+from vehicle_gui.domain.makes import same_model
+from vehicle_gui.domain.sightings import Sighting
+
+SURE = 0.95
+# One passage in very many is a slip of the classifier; a rare clone is left to `appearance`.
+ENOUGH = 0.2
+
+
+def confidence(sighting: Sighting) -> float:
+    return sighting.make_model_confidence or 0.0
+
+
+def sure_sightings(passages: Sequence[Passage]) -> list[Sighting]:
+    """The clearest face of each passage whose plate was surely read."""
+    return [passage.best for passage in passages if not passage.doubtful]
+
+
+def named(passages: Sequence[Passage], least: float) -> list[Sighting]:
+    """The fronts among `sure_sightings` whose model is named with at least this confidence."""
+    return [
+        s for s in sure_sightings(passages) if s.view == "front" and s.make_model and confidence(s) >= least
+    ]
+
+
+def make_model_findings(passages: Sequence[Passage]) -> list[Finding]:
+    sure = named(passages, SURE)
+    models: dict[str, list[Sighting]] = {}
+    for sighting in sure:
+        name = str(sighting.make_model)
+        models.setdefault(next((m for m in models if same_model(m, name)), name), []).append(sighting)
+    common = sorted((its for its in models.values() if len(its) >= ENOUGH * len(sure)), key=len, reverse=True)
+    if len(common) < 2:
+        return []
+    first, second = sorted((max(its, key=confidence) for its in common[:2]), key=lambda s: s.time)
+    text = (
+        f"The plate was on a {first.make_model} ({confidence(first):.0%} sure) "
+        f"and on a {second.make_model} ({confidence(second):.0%} sure)."
+    )
+    return [Finding("make-model", (first.id, second.id), 0.8 * confidence(first) * confidence(second), text)]

@@ -1,0 +1,79 @@
+"""The `registry` finding: the vehicle is confidently not the one that its plate is registered to."""
+
+from collections.abc import Sequence
+
+from vehicle_gui.domain.cases import Finding, Passage
+from vehicle_gui.domain.colour_names import basic_colour
+from vehicle_gui.domain.registry import RegistryEntry
+from vehicle_gui.domain.sightings import Sighting
+from vehicle_gui.rules.make_model import confidence, named, sure_sightings
+
+# A model that was never taught can only be mistaken for one that was, so its row takes more to contradict.
+SURE_WHEN_TAUGHT = 0.8
+SURE_WHEN_UNTAUGHT = 0.99
+SURE_COLOUR = 0.9
+# A commuter passes so often that some passage will be misjudged. This share of them must contradict the row.
+ENOUGH = 1 / 3
+
+# Shade, glare and a clerk's choice of word turn each of these into the other.
+_NEAR = {
+    frozenset({colour, other})
+    for colour, others in {
+        "silver": ("white", "black", "blue", "brown", "green"),
+        "black": ("blue", "brown", "green"),
+        "brown": ("red", "yellow"),
+        "green": ("blue", "yellow"),
+    }.items()
+    for other in others
+}
+
+
+def registry_findings(passages: Sequence[Passage], entry: RegistryEntry | None) -> list[Finding]:
+    if entry is None:
+        return []
+    other_model, _ = _by_model(passages, entry)
+    other_colour, _ = _by_colour(passages, entry)
+    if other_model:
+        shown = max(other_model, key=confidence)
+        colour = f"{shown.colour} " if shown in other_colour else ""
+        seen = f"looks like a {colour}{shown.make_model} ({confidence(shown):.0%} sure)"
+        strength = 0.85 if other_colour else 0.7
+    elif other_colour:
+        shown = max(other_colour, key=lambda sighting: sighting.colour_confidence)
+        seen, strength = f"is {shown.colour}", 0.55
+    else:
+        return []
+    registered = f"the registry imported on {entry.imported:%Y-%m-%d} says {entry.description}"
+    text = f"The vehicle {seen}, but {registered}."
+    return [Finding("registry", (shown.id,), strength, text)]
+
+
+def agrees(passages: Sequence[Passage], entry: RegistryEntry | None) -> bool | None:
+    """Whether these passages show the registered vehicle; None when nothing sure can be said."""
+    if entry is None:
+        return None
+    other_model, same_model = _by_model(passages, entry)
+    other_colour, same_colour = _by_colour(passages, entry)
+    if other_model or other_colour:
+        return False
+    return True if same_model or same_colour else None
+
+
+def _by_model(passages: Sequence[Passage], entry: RegistryEntry) -> tuple[list[Sighting], list[Sighting]]:
+    """The sightings that contradict the row, if they are enough, and those that bear it out."""
+    sure = named(passages, SURE_WHEN_TAUGHT if entry.fitting else SURE_WHEN_UNTAUGHT)
+    against = [sighting for sighting in sure if sighting.make_model in entry.contradicting]
+    fitting = [sighting for sighting in named(passages, 0) if sighting.make_model in entry.fitting]
+    # Where the registered model is untaught, "unknown" is the answer that bears it out.
+    judged = len(against) + len(fitting) if entry.fitting else len(sure_sightings(passages))
+    return against if len(against) >= ENOUGH * judged else [], fitting
+
+
+def _by_colour(passages: Sequence[Passage], entry: RegistryEntry) -> tuple[list[Sighting], list[Sighting]]:
+    if (registered := basic_colour(entry.colour)) is None:
+        return [], []
+    coloured = [s for s in sure_sightings(passages) if s.colour and not s.infrared]
+    sure = [s for s in coloured if s.colour_confidence >= SURE_COLOUR]
+    against = [s for s in sure if s.colour != registered and frozenset({s.colour, registered}) not in _NEAR]
+    fitting = [s for s in sure if s.colour == registered]
+    return against if len(against) >= ENOUGH * len(coloured) else [], fitting

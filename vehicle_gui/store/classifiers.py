@@ -1,0 +1,89 @@
+"""Versions of the make and model classifier, and its answers on sightings."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import bindparam, exists, func, or_, select, union
+
+from vehicle_gui.domain.vehicles import MakeModel
+from vehicle_gui.store import plates
+from vehicle_gui.store.database import Connection, batches
+from vehicle_gui.store.tables.core import sightings
+from vehicle_gui.store.tables.lists import classifiers, make_model_examples, make_model_labels
+
+_s = sightings.c
+_NOT_LABELLED = ~exists().where(make_model_labels.c.sighting_id == _s.id)
+
+
+class Version(NamedTuple):
+    id: int
+    time: datetime
+    file: str | None  # None when there was too little to learn from
+    classes: list[str]
+    basis: dict[str, Any]
+
+
+def latest(c: Connection) -> Version | None:
+    row = c.execute(select(classifiers).order_by(classifiers.c.id.desc()).limit(1)).first()
+    return Version(*row) if row else None
+
+
+def add(c: Connection, file: str | None, classes: list[str], basis: dict[str, Any]) -> Version:
+    values = {"time": datetime.now(UTC), "file": file, "classes": classes, "basis": basis}
+    return Version(*c.execute(classifiers.insert().values(values).returning(classifiers)).one())
+
+
+def drop_old(c: Connection, keep: int) -> list[str]:
+    """Forgets all but the newest versions, and returns the names of the others' files."""
+    old = c.execute(
+        select(classifiers.c.id, classifiers.c.file).order_by(classifiers.c.id.desc()).offset(keep)
+    ).all()
+    c.execute(classifiers.delete().where(classifiers.c.id.in_([row.id for row in old])))
+    return [row.file for row in old if row.file]
+
+
+def class_names(c: Connection) -> list[str]:
+    """The names that a sighting can have: the classifier's, and those taught since it was trained."""
+    taught = c.scalars(union(select(make_model_labels.c.name), select(make_model_examples.c.name)))
+    version = latest(c)
+    return sorted({*filter(None, taught), *(version.classes if version else [])}, key=str.casefold)
+
+
+def stale(c: Connection, version: int, after: int, before: int, limit: int) -> list[int]:
+    """Ids of sightings between two ids that this version has not judged, newest first."""
+    other = or_(_s.make_model_version.is_(None), _s.make_model_version != version)
+    query = select(_s.id).where(_s.id > after, _s.id < before, other, _NOT_LABELLED)
+    return list(c.scalars(query.order_by(_s.id.desc()).limit(limit)))
+
+
+def save_answers(c: Connection, answers: Mapping[int, MakeModel]) -> None:
+    """Marks the plates of named sightings. An operator's label stays, even one given meanwhile."""
+    if not answers:
+        return
+    for batch in batches(answers):
+        before = c.execute(select(_s.id, _s.plate_id, _s.make_model).where(_s.id.in_(batch)))
+        plates.mark(c, (plate for at, plate, name in before.all() if plate and (name or answers[at].name)))
+    rows = [
+        {
+            "sighting": sighting_id,
+            "make_model": answer.name,
+            "make_model_confidence": answer.confidence,
+            "make_model_top": answer.top,
+            "make_model_version": answer.version,
+        }
+        for sighting_id, answer in answers.items()
+    ]
+    c.execute(sightings.update().where(_s.id == bindparam("sighting"), _NOT_LABELLED), rows)
+
+
+def top_three(c: Connection, sighting_id: int) -> list[tuple[str, float]]:
+    top = c.scalar(select(_s.make_model_top).where(_s.id == sighting_id))
+    return [(name, confidence) for name, confidence in top or []]
+
+
+def named_share(c: Connection, recent: int) -> tuple[int, int]:
+    """Of the newest fronts, how many have a name, and how many there are."""
+    newest = select(_s.make_model).where(_s.view == "front").order_by(_s.id.desc()).limit(recent).subquery()
+    named, total = c.execute(select(func.count(newest.c.make_model), func.count()).select_from(newest)).one()
+    return named, total
