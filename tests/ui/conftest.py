@@ -1,0 +1,87 @@
+"""Fixtures for the window. A test fails if it leaves a thread running or an error on screen unread."""
+
+import gc
+import os
+import threading
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtWidgets import QApplication
+
+from vehicle_gui.ui import theme
+from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.garbage import GarbageCollector
+
+PATIENCE_MS = 60_000
+
+
+@pytest.fixture
+def errors():
+    """What the operator was shown as errors. A test that expects one pops it."""
+    return []
+
+
+@pytest.fixture
+def context(qtbot, site, errors):
+    threads = set(threading.enumerate())
+    collector = GarbageCollector()
+    theme.apply("light")
+    context = Context(site)
+    context.error_raised.connect(errors.append)
+    yield context
+    assert context.jobs.close(PATIENCE_MS), "a job did not stop"
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)
+    collector.stop()
+    assert not [thread for thread in set(threading.enumerate()) - threads if not thread.daemon]
+    assert not errors
+
+
+@pytest.fixture
+def settle(qtbot, context):
+    """Call it to wait until every query and job has been delivered."""
+
+    def wait():
+        for _ in range(2):  # a paint or a timer may ask for more
+            qtbot.wait(5)
+            qtbot.waitUntil(context.jobs.idle, timeout=PATIENCE_MS)
+
+    return wait
+
+
+@pytest.fixture
+def show(qtbot, settle):
+    """Call it with a page or widget: shown at a page's size, active and loaded."""
+
+    def show(widget):
+        qtbot.addWidget(widget)
+        widget.resize(1280, 660)
+        widget.show()
+        widget.activateWindow()
+        qtbot.waitUntil(widget.isActiveWindow, timeout=PATIENCE_MS)
+        settle()
+        return widget
+
+    return show
+
+
+@pytest.fixture
+def window(context, show):
+    """The main window, not watching its cameras."""
+    from vehicle_gui.ui.main_window import MainWindow
+
+    return show(MainWindow(context))
+
+
+@pytest.fixture
+def dialog(qtbot):
+    """Call it to get the dialog that is open."""
+
+    def find():
+        qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None, timeout=PATIENCE_MS)
+        return QApplication.activeModalWidget()
+
+    return find

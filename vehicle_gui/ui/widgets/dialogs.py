@@ -1,0 +1,83 @@
+"""Dialogs. They open without blocking and answer through callbacks."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
+
+from vehicle_gui.ui import theme
+from vehicle_gui.ui.widgets.controls import button
+from vehicle_gui.ui.widgets.layouts import column, row
+from vehicle_gui.ui.widgets.text import label
+
+
+class Dialog(QDialog):
+    """Put the content in `body` and call `open()`. Override `accept` to check and save.
+
+    Without an `action` there is only a Close button. The dialog is deleted when it closes.
+    """
+
+    def __init__(self, parent: QWidget, title: str, action: str = "", danger: bool = False):
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(440)
+        self.body = column(spacing=theme.GAP)
+        self.problem = label(role="danger", wrap=True)
+        self.buttons = QDialogButtonBox()
+        self.cancel_button = button(self.tr("Cancel") if action else self.tr("Close"), self.reject)
+        self.buttons.addButton(self.cancel_button, QDialogButtonBox.ButtonRole.RejectRole)
+        self.action_button = button(action, self.accept, role="danger" if danger else "primary")
+        if action:
+            self.buttons.addButton(self.action_button, QDialogButtonBox.ButtonRole.AcceptRole)
+            (self.cancel_button if danger else self.action_button).setDefault(True)
+        layout = column((self.body, 1), row((self.problem, 1), self.buttons), spacing=theme.MARGIN)
+        layout.setContentsMargins(*[theme.MARGIN + 4] * 4)
+        self.setLayout(layout)
+
+    def show_problem(self, text: str) -> None:
+        self.problem.setText(text)
+        self.action_button.setEnabled(True)
+
+
+def confirm(
+    parent: QWidget, title: str, text: str, action: str, on_yes: Callable[[], object], danger: bool = False
+) -> Dialog:
+    dialog = Dialog(parent, title, action, danger)
+    dialog.body.addWidget(label(title, "heading", wrap=True))
+    dialog.body.addWidget(label(text, wrap=True))
+    dialog.accepted.connect(on_yes)
+    dialog.open()
+    return dialog
+
+
+def choose_folder(parent: QWidget, title: str, on_chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, "", on_chosen)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.open()
+
+
+def choose_file(parent: QWidget, title: str, kinds: str, on_chosen: Callable[[Path], object]) -> None:
+    """`kinds` is a Qt name filter, such as "Tables (*.csv *.xlsx)"."""
+    dialog = _file_dialog(parent, title, kinds, on_chosen)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+
+
+def save_file(parent: QWidget, title: str, name: str, on_chosen: Callable[[Path], object]) -> None:
+    """Suggests `name`, and adds its suffix to a name that has none."""
+    suffix = Path(name).suffix
+    dialog = _file_dialog(parent, title, f"{suffix[1:].upper()} (*{suffix})", on_chosen)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(name)
+    dialog.open()
+
+
+def _file_dialog(parent: QWidget, title: str, kinds: str, on_chosen: Callable[[Path], object]) -> QFileDialog:
+    dialog = QFileDialog(parent, title, "", kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(lambda path: on_chosen(Path(path)))
+    return dialog

@@ -1,0 +1,39 @@
+"""Times, counts and labels as the window words them."""
+
+from datetime import UTC, datetime
+
+from PySide6.QtCore import QCoreApplication
+
+from vehicle_gui.domain.sightings import Sighting
+
+
+def format_time(time: datetime, seconds: bool = True) -> str:
+    """In this computer's time zone: "14 Mar 2026, 08:15:30"."""
+    local = time.astimezone()
+    return f"{local.day} {local:%b %Y, %H:%M}" + (f":{local:%S}" if seconds else "")
+
+
+def format_age(time: datetime) -> str:
+    """ "5 min ago"; the date once it is more than two days old."""
+    minutes = int((datetime.now(UTC) - time).total_seconds() / 60)
+    if not 0 <= minutes < 48 * 60:
+        return format_time(time, seconds=False)
+    if minutes == 0:
+        return QCoreApplication.translate("wording", "Just now")
+    if minutes < 120:
+        return QCoreApplication.translate("wording", "{n} min ago").format(n=minutes)
+    return QCoreApplication.translate("wording", "{n} hours ago").format(n=minutes // 60)
+
+
+def format_count(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
+
+
+def make_model_text(sighting: Sighting) -> str:
+    """The name with its confidence; empty on a site that has not been taught."""
+    if sighting.make_model is None:
+        asked = sighting.make_model_confidence is not None
+        return QCoreApplication.translate("wording", "Unknown model") if asked else ""
+    if sighting.make_model_confidence is None:
+        return sighting.make_model
+    return f"{sighting.make_model} · {sighting.make_model_confidence:.0%}"
