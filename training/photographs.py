@@ -3,7 +3,10 @@
 import csv
 import os
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+
+from vehicle_gui.domain.vehicles import COLOURS
 
 Row = dict[str, str]
 
@@ -56,3 +59,12 @@ def labelled_box(row: Row) -> tuple[float, float, float, float] | None:
     if h > 1.5 * w:  # EasyPR stores some plates as rectangles turned by 90 degrees
         x, y, w, h = x + (w - h) / 2, y + (h - w) / 2, h, w
     return x, y, x + w, y + h
+
+
+@cache
+def registered_colours(folder: Path) -> dict[str, str]:
+    """Colours by plate, for a set that comes with a registry."""
+    if not (folder / "registry.csv").exists():
+        return {}
+    with (folder / "registry.csv").open(encoding="utf-8") as file:
+        return {row["plate"]: row["colour"] for row in csv.DictReader(file) if row["colour"] in COLOURS}

@@ -1,10 +1,16 @@
 """Boxes and corners, in pixels of the upright frame."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 Point = tuple[float, float]
 # Top left, top right, bottom right, bottom left, as the text reads.
 Corners = tuple[Point, Point, Point, Point]
+
+
+def corners_of(points: Iterable[Sequence[float]]) -> Corners:
+    a, b, c, d = ((float(x), float(y)) for x, y in points)
+    return a, b, c, d
 
 
 class Box(NamedTuple):
@@ -18,7 +24,7 @@ class Box(NamedTuple):
         return cls(float(left), float(top), max(0.0, float(right - left)), max(0.0, float(bottom - top)))
 
     @classmethod
-    def around(cls, corners: Corners) -> Self:
+    def around(cls, corners: Iterable[Sequence[float]]) -> Self:
         xs, ys = zip(*corners, strict=True)
         return cls.between(min(xs), min(ys), max(xs), max(ys))
 

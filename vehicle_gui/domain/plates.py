@@ -6,6 +6,11 @@ from dataclasses import dataclass
 # A character read with less confidence than this makes its plate doubtful.
 CONFIDENT = 0.8
 
+# The first character of a Chinese plate.
+PROVINCES = "京津冀晋蒙辽吉黑沪苏浙皖闽赣鲁豫鄂湘粤桂琼渝川贵云藏陕甘青宁新"
+# What the plate reader can name, in the order of its outputs.
+ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ" + PROVINCES + "港澳学警挂领使"
+
 # Cyrillic and Greek plates use only letters that are drawn like these Latin ones.
 _TO_LATIN = str.maketrans("АВЕКМНОРСТУХІΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEKMHOPCTYXIABEZHIKMNOPTYX")
 # Many plate fonts draw these pairs with one shape, so no read can tell them apart.

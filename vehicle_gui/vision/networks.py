@@ -7,6 +7,7 @@ from importlib.resources import files
 # Read when onnxruntime is imported; its wheels would otherwise open a connection.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
+import numpy as np
 import onnxruntime
 
 GPU_PROVIDERS = ("CUDAExecutionProvider", "DmlExecutionProvider")
@@ -21,3 +22,18 @@ def network(name: str) -> onnxruntime.InferenceSession:
     gpus = [provider for provider in GPU_PROVIDERS if provider in onnxruntime.get_available_providers()]
     model = (files("vehicle_gui.resources") / f"{name}.onnx").read_bytes()
     return onnxruntime.InferenceSession(model, options, providers=[*gpus, "CPUExecutionProvider"])
+
+
+def run(name: str, image: np.ndarray) -> list[np.ndarray]:
+    """The outputs of a network for one BGR picture."""
+    return [output[0] for output in network(name).run(None, {"image": image[None]})]
+
+
+def chance(logits: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def shares(logits: np.ndarray) -> np.ndarray:
+    """Softmax over the last axis."""
+    weights = np.exp(logits - logits.max(-1, keepdims=True))
+    return weights / weights.sum(-1, keepdims=True)

@@ -1,0 +1,171 @@
+"""Finds every vehicle in a frame, with its face and its plate's corners.
+
+The network answers with two maps. A cell of the vehicle map holds: the logit of a face's centre;
+the way to that centre, in quarters of the face's width; the logarithms of the face's width and
+height; the way to the vehicle's four sides, in face widths; the logit of a rear view. A cell of
+the plate map holds: the logit of a plate's centre; the way to it; the logarithms of its width and
+height; the sines of its slope and slant. The vehicle map is also trained at each plate, so a
+plate names its own vehicle even where two overlap.
+"""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from vehicle_gui.domain.geometry import Box, corners_of
+from vehicle_gui.domain.vehicles import Detection
+from vehicle_gui.vision.images import shrunk
+from vehicle_gui.vision.networks import chance, run
+from vehicle_gui.vision.plate_crops import SQUARE
+from vehicle_gui.vision.plate_outline import Outline, outline
+
+PLATE_STRIDE, PLATE_UNIT = 8, 24.0
+VEHICLE_STRIDE, VEHICLE_UNIT = 16, 96.0
+# Candidates are cheap, since the outliner has the last word on plates.
+PLATE_CANDIDATE, VEHICLE_CANDIDATE = 0.12, 0.2
+SURE_PLATE, SURE_VEHICLE = 0.25, 0.45
+MOST_CANDIDATES = 60
+
+
+@dataclass(frozen=True)
+class Found:
+    """A vehicle, with what only the plate reader needs to know of its plate."""
+
+    box: Box
+    face: Box
+    rear_logit: float
+    confidence: float
+    plate: Outline | None = None
+
+    @property
+    def detection(self) -> Detection:
+        rear = float(chance(np.array(self.rear_logit)))
+        corners = self.plate and corners_of(self.plate.corners.tolist())
+        view = "rear" if rear > 0.5 else "front"
+        return Detection(self.box, self.face, corners, self.confidence, view, max(rear, 1 - rear))
+
+
+def pass_sizes(width: int, height: int) -> list[tuple[int, int]]:
+    """The sizes at which a frame is looked at. A third of its size still shows a 50-pixel plate;
+    a large frame gets a small pass too, for vehicles that fill it."""
+    longest = max(width, height)
+    sides = [max(320, longest / 3)] if longest <= 1440 else [320, min(longest / 3, 2048)]
+    return [
+        (32 * max(1, round(width * side / longest / 32)), 32 * max(1, round(height * side / longest / 32)))
+        for side in sides
+    ]
+
+
+class _Pass:
+    """The network's two maps for a frame at one size, read in the frame's own pixels."""
+
+    def __init__(self, image: np.ndarray, size: tuple[int, int]) -> None:
+        self.frame = Box(0, 0, image.shape[1], image.shape[0])
+        self.scale = np.array([self.frame.w, self.frame.h]) / size
+        self.vehicle_map, self.plate_map = run("detector", shrunk(image, size))
+        self.vehicle_heat = chance(self.vehicle_map[0])
+
+    def vehicles(self) -> list[Found]:
+        return [self._vehicle(*cell) for cell in _peaks(self.vehicle_heat, VEHICLE_CANDIDATE)]
+
+    def plates(self) -> list[tuple[float, np.ndarray, Found]]:
+        """Each plate's score, rough corners and vehicle."""
+        heat, found = chance(self.plate_map[0]), []
+        for row, column in _peaks(heat, PLATE_CANDIDATE):
+            cells, values, weights = _around(self.plate_map, heat, row, column, PLATE_STRIDE)
+            sizes = PLATE_UNIT * np.exp(values[:, 3:5])
+            centre = weights @ (cells + values[:, 1:3] * np.sqrt(sizes.prod(1, keepdims=True)))
+            slope, slant = np.clip(weights @ values[:, 5:7], -0.8, 0.8)
+            axes = np.array([[np.sqrt(1 - slope**2), slope], [slant, np.sqrt(1 - slant**2)]])
+            corners = centre + SQUARE * (weights @ sizes) @ axes
+            carrier = self._vehicle(
+                row * PLATE_STRIDE // VEHICLE_STRIDE, column * PLATE_STRIDE // VEHICLE_STRIDE
+            )
+            found.append((float(heat[row, column]), corners * self.scale, carrier))
+        return found
+
+    def _vehicle(self, row: int, column: int) -> Found:
+        cells, values, weights = _around(self.vehicle_map, self.vehicle_heat, row, column, VEHICLE_STRIDE)
+        sizes = VEHICLE_UNIT * np.exp(values[:, 3:5])
+        centre, size = weights @ (cells + values[:, 1:3] * sizes[:, :1] / 4), weights @ sizes
+        sides = weights @ (np.tile(cells, 2) + values[:, 5:9] * sizes[:, :1]) * np.tile(self.scale, 2)
+        face = Box.between(*(centre - size / 2) * self.scale, *(centre + size / 2) * self.scale)
+        box = Box.between(*sides).within(self.frame)
+        return Found(box, face, float(weights @ values[:, 9]), float(self.vehicle_heat[row, column]))
+
+
+def _peaks(heat: np.ndarray, least: float) -> list[list[int]]:
+    cells = np.argwhere((heat >= least) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    return cells[np.argsort(-heat[tuple(cells.T)], kind="stable")[:MOST_CANDIDATES]].tolist()
+
+
+def _around(
+    answer: np.ndarray, heat: np.ndarray, row: int, column: int, stride: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A cell and its neighbours, which vote by their heat: their positions, values and weights."""
+    rows, columns = np.mgrid[
+        max(0, row - 1) : min(heat.shape[0], row + 2), max(0, column - 1) : min(heat.shape[1], column + 2)
+    ].reshape(2, -1)
+    weights = heat[rows, columns].astype(float) ** 2 + 1e-9
+    return (
+        (np.column_stack([columns, rows]) + 0.5) * stride,
+        answer[:, rows, columns].T,
+        weights / weights.sum(),
+    )
+
+
+def _overlap(a: Box, b: Box) -> float:
+    """The share of the smaller box that lies in the other."""
+    return a.within(b).area / max(1.0, min(a.area, b.area))
+
+
+def _distinct(vehicles: list[Found]) -> list[Found]:
+    kept: list[Found] = []
+    for vehicle in sorted(vehicles, key=lambda found: -found.confidence):
+        if all(vehicle.face.iou(other.face) < 0.35 for other in kept):
+            kept.append(vehicle)
+    return kept
+
+
+def _plated(image: np.ndarray, passes: list[_Pass], vehicles: list[Found]) -> list[Found]:
+    """The vehicles that carry a plate, surest plate first."""
+    rough: list[Box] = []
+    plates = []
+    for score, corners, carrier in sorted((p for one in passes for p in one.plates()), key=lambda p: -p[0]):
+        box = Box.around(corners)
+        if all(box.iou(other) < 0.4 for other in rough):
+            rough.append(box)
+            plate = outline(image, corners)
+            if score * plate.confidence >= SURE_PLATE:
+                plates.append((score * plate.confidence, plate, carrier))
+    kept: list[Found] = []
+    for sureness, plate, carrier in sorted(plates, key=lambda p: -p[0]):
+        box = Box.around(plate.corners)
+        around = [v for v in vehicles if v.face.contains(box.centre) and v.face.iou(carrier.face) > 0.4]
+        vehicle = max(around, key=lambda v: v.face.iou(carrier.face), default=carrier)
+        taken = (
+            other.face.iou(vehicle.face) > 0.5 or _overlap(box, Box.around(other.plate.corners)) > 0.3
+            for other in kept
+            if other.plate
+        )
+        if not any(taken):
+            kept.append(replace(vehicle, plate=plate, confidence=max(sureness, vehicle.confidence)))
+    return kept
+
+
+def find_vehicles(image: np.ndarray) -> list[Found]:
+    """Largest first."""
+    passes = [_Pass(image, size) for size in pass_sizes(image.shape[1], image.shape[0])]
+    candidates = _distinct([vehicle for one in passes for vehicle in one.vehicles()])
+    found = _plated(image, passes, candidates)
+    for vehicle in candidates:
+        if vehicle.confidence >= SURE_VEHICLE and all(
+            _overlap(vehicle.face, other.face) < 0.5 and vehicle.box.iou(other.box) < 0.6 for other in found
+        ):
+            found.append(vehicle)
+    return sorted((vehicle for vehicle in found if vehicle.box.area), key=lambda vehicle: -vehicle.box.area)
+
+
+def detect(image: np.ndarray) -> list[Detection]:
+    return [vehicle.detection for vehicle in find_vehicles(image)]
