@@ -18,6 +18,11 @@ from vehicle_gui.ui.garbage import GarbageCollector
 PATIENCE_MS = 60_000
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:  # what the offscreen platform says about having no window manager
+        item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support", extend=True))
+
+
 @pytest.fixture
 def errors():
     """What the operator was shown as errors. A test that expects one pops it."""
