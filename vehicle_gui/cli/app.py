@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from vehicle_gui.cli import cases, common, demo, make_model, scan, site, tuning, verifier
+from vehicle_gui.cli import cases, common, demo, make_model, scan, sightings, site, tuning, verifier
 from vehicle_gui.domain.errors import CancelledError, UserError
 
 app = typer.Typer(
     name="vehicle-gui", add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
-for area in (demo, scan, cases, verifier, tuning, make_model, site):
+for area in (demo, scan, sightings, cases, verifier, tuning, make_model, site):
     app.add_typer(area.commands)
 
 
@@ -39,7 +39,7 @@ def start(
     if context.invoked_subcommand is None:
         from vehicle_gui.ui.app import run as run_window
 
-        raise typer.Exit(run_window(common.named_site(None)))
+        raise typer.Exit(run_window(common.named_site(None), operator))
 
 
 def run(words: Sequence[str]) -> int:
@@ -58,7 +58,7 @@ def run(words: Sequence[str]) -> int:
         )
         return 1
     except typer.TyperException as error:
-        common.say(error.format_message())
+        common.say(error.format_message().replace("Value error, ", ""))
         return error.exit_code
     return status if isinstance(status, int) else 0
 

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.progress import Progress
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ SiteOption = Annotated[
     typer.Option("--site", metavar="DIR", help="The site's folder; else VEHICLE_GUI_SITE, else your own."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Write one JSON object per line.")]
+YesOption = Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")]
 
 _MEASURED_ROWS = 500  # set a table's column widths; later rows stream
 
@@ -58,6 +60,15 @@ def opened(site_dir: Path | None) -> Iterator[Site]:
 def say(text: str) -> None:
     """A message for the person at the terminal. It goes to standard error, apart from results."""
     print(text, file=sys.stderr)
+
+
+def confirm(question: str, yes: bool) -> None:
+    """Goes on only if the operator agrees, at the prompt or with `--yes`."""
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise UserError("Nothing was changed. Add --yes to go ahead.")
+    typer.confirm(question, abort=True, err=True)
 
 
 def emit(rows: Iterable[dict[str, Any]], as_json: bool, empty: str = "") -> None:

@@ -64,3 +64,6 @@ class SightingFilter:
     make_model: str | None = None
     colour: str | None = None
     view: View | None = None
+
+
+EVERY_SIGHTING = SightingFilter()

@@ -1,7 +1,7 @@
 """The site's rotating log."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -50,3 +50,11 @@ def logging_to(folder: Path) -> Iterator[None]:
     finally:
         _log.removeHandler(handler)
         handler.close()
+
+
+def scrub(folder: Path, change: Callable[[str], str]) -> None:
+    """Rewrites the logs in place, since a running program may be appending to one."""
+    for path in log_file(folder).parent.glob(f"{log_file(folder).name}*"):
+        text = path.read_text("utf-8", errors="replace")
+        if (scrubbed := change(text)) != text:
+            path.write_text(scrubbed, "utf-8")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.store import location, migrate, settings
-from vehicle_gui.store.database import Database
+from vehicle_gui.store.database import DamagedDatabaseError, Database
 from vehicle_gui.store.kept_frames import KeptFrames
 from vehicle_gui.store.model_files import ModelFiles
 
@@ -64,6 +64,10 @@ def site_folder(folder: Path | None = None) -> Path:
     return user_data_path("vehicle-gui", appauthor=False) / "site"
 
 
+def is_site(folder: Path) -> bool:
+    return (folder / location.POINTER_FILE).exists() or (folder / location.DATABASE_FILE).exists()
+
+
 def default_operator() -> str:
     try:
         return os.environ.get("VEHICLE_GUI_OPERATOR") or getpass.getuser()
@@ -73,25 +77,52 @@ def default_operator() -> str:
 
 def open_site(folder: Path | None = None, operator: str | None = None) -> Site:
     """Creates the site on first use, and backs up and upgrades one from an older release."""
-    folder = site_folder(folder)
-    _claim(folder)
-    site = Site(folder, location.database_of(folder), operator or default_operator())
+    site = unopened_site(folder, operator)
     try:
-        migrate.prepare(site.db)
+        found = migrate.check(site.db)
+        if found != migrate.FORMAT:
+            _prepare(site, found)
+        migrate.use_wal(site.db)  # a backup that is opened as a site lacks it
     except BaseException:
         site.close()
         raise
+    if site.db.is_sqlite and (site.folder / location.POINTER_FILE).exists():  # moved while we waited
+        site.close()
+        return open_site(folder, operator)
     return site
+
+
+def unopened_site(folder: Path | None, operator: str | None) -> Site:
+    """A site whose database has not been looked at, and may be damaged."""
+    folder = site_folder(folder)
+    _claim(folder)
+    return Site(folder, location.database_of(folder), operator or default_operator())
+
+
+def _prepare(site: Site, found: str | None) -> None:
+    from vehicle_gui.store import backups
+
+    if found:
+        backups.make(site.folder, site.db, "before-upgrade")
+        migrate.upgrade(site.db)
+    elif backups.listed(site.folder / backups.FOLDER):
+        # Starting afresh would hide the loss until the good backups had been rotated away.
+        raise DamagedDatabaseError(site.db.name, "empty or missing")
+    else:
+        migrate.create(site.db)
 
 
 def _claim(folder: Path) -> None:
     """Makes the folder of a new site, private to its owner."""
     try:
-        if (folder / location.POINTER_FILE).exists() or (folder / location.DATABASE_FILE).exists():
+        if is_site(folder):
             return
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder.chmod(0o700)
-        (folder / location.DATABASE_FILE).touch()
+        if not any(folder.iterdir()):  # a folder with other things in it keeps its rights
+            folder.chmod(0o700)
+        for name in "frames", "models", "backups", "logs":
+            (folder / name).mkdir(mode=0o700, exist_ok=True)
+        (folder / location.DATABASE_FILE).touch(mode=0o600)
     except OSError as error:
-        reason = "it is a file" if folder.is_file() else error.strerror
+        reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise UserError(f"The site cannot be kept in {folder}: {reason}.") from error

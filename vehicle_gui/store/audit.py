@@ -8,6 +8,7 @@ from sqlalchemy import select
 from vehicle_gui.domain.audit import AuditEntry, AuditFilter
 from vehicle_gui.domain.plates import plate_key
 from vehicle_gui.store.database import Connection
+from vehicle_gui.store.plates import find as find_plate
 from vehicle_gui.store.tables.audit import audit, notes
 from vehicle_gui.store.tables.core import plates
 
@@ -31,13 +32,25 @@ def record(
     return note_id
 
 
+def carry_over(c: Connection, entry: AuditEntry) -> None:
+    """Appends an entry of another database's log, with its own time."""
+    plate_id = find_plate(c, entry.plate) if entry.plate else None
+    note = " ".join(filter(None, [None if plate_id else entry.plate, entry.note]))
+    values = {"time": entry.time, "user": entry.user, "action": entry.action, "detail": entry.detail}
+    c.execute(
+        audit.insert().values(
+            **values, plate_id=plate_id, note_id=add_note(c, note, plate_id) if note else None
+        )
+    )
+
+
 def add_note(c: Connection, text: str, plate_id: int | None = None) -> int:
     # PostgreSQL cannot store NUL, nor either database half of a surrogate pair.
     text = text.replace("\0", "").encode(errors="replace").decode()
     return c.execute(notes.insert().values(text=text, plate_id=plate_id).returning(notes.c.id)).scalar_one()
 
 
-def entries(c: Connection, wanted: AuditFilter, before: int | None, limit: int) -> list[AuditEntry]:
+def entries(c: Connection, wanted: AuditFilter, before: int | None, limit: int | None) -> list[AuditEntry]:
     """Newest first, from the entry before id `before`."""
     log = audit.c
     query = (

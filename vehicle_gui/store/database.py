@@ -26,8 +26,6 @@ from vehicle_gui.domain.errors import UserError
 if TYPE_CHECKING:
     from sqlalchemy.dialects.sqlite import Insert
 
-__all__ = ["Connection", "Database", "DiskFullError", "StoreError", "batches", "explained", "insert"]
-
 T = TypeVar("T")
 
 WAIT_SECONDS = 120  # for another writer
@@ -43,6 +41,18 @@ class DiskFullError(StoreError):
         super().__init__(
             f"The disk that holds {place} is full. Free some space and try again; what was saved is safe."
         )
+
+
+class DamagedDatabaseError(StoreError):
+    def __init__(self, place: object, state: str = "damaged") -> None:
+        super().__init__(
+            f"The database {place} is {state}. `vehicle-gui restore` puts back the latest backup."
+        )
+
+
+class BusyError(StoreError):
+    def __init__(self, place: object) -> None:
+        super().__init__(f"Another program keeps the database {place} busy. Try again when it has finished.")
 
 
 class Database:
@@ -145,16 +155,17 @@ def _explain(cause: Any, place: object) -> StoreError | None:
     if code == sqlite3.SQLITE_FULL or state == "53100":
         return DiskFullError(place)
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return StoreError(
-            f"The database {place} is damaged. `vehicle-gui restore` puts back the latest backup."
-        )
+        return DamagedDatabaseError(place)
     if code == sqlite3.SQLITE_BUSY or state == "55P03":
-        return StoreError(f"Another program keeps the database {place} busy. Try again when it has finished.")
-    if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
+        return BusyError(place)
+    if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
         return StoreError(
             f"The database {place} cannot be used ({cause}). Check its disk's space and rights."
         )
-    if not code and (type(cause).__name__ == "OperationalError" or state == "42501"):
+    # psycopg's OperationalError covers the connection and the server's resources; 42501 is a missing right.
+    if not code and (
+        state == "42501" or any(kind.__name__ == "OperationalError" for kind in type(cause).__mro__)
+    ):
         return StoreError(f"The database {place} cannot be used: {str(cause).splitlines()[0].rstrip('.')}.")
     return None
 

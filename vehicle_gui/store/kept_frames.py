@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import bindparam, func, select
 
 from vehicle_gui.store.database import Connection, batches, explained
-from vehicle_gui.store.disk import replacing
+from vehicle_gui.store.disk import need_room, replacing
 from vehicle_gui.store.tables.core import frames, kept_frames, sightings
 
 _KEPT = select(kept_frames.c.size).where(kept_frames.c.sha256 == bindparam("sha256"))
@@ -46,6 +46,7 @@ class KeptFrames:
         path = self.path(sha256)
         with explained(self.folder):
             path.parent.mkdir(parents=True, exist_ok=True)
+        need_room(self.folder, len(data))
         with replacing(path, durable=False) as partial:
             partial.write_bytes(data)
 
@@ -62,6 +63,16 @@ class KeptFrames:
             for sha256 in batch:
                 self.path(sha256).unlink(missing_ok=True)
             c.execute(kept_frames.delete().where(kept_frames.c.sha256.in_(batch)))
+
+    def reconcile(self, c: Connection) -> None:
+        """Drops files that are not listed, which a kill can leave, and rows whose file is gone."""
+        listed = set(c.scalars(select(kept_frames.c.sha256)))
+        for path in self.folder.glob("*/*"):
+            if path.name in listed:
+                listed.remove(path.name)
+            else:
+                path.unlink(missing_ok=True)
+        self.release(c, listed)
 
     def usage(self, c: Connection) -> tuple[int, int]:
         """How many frames are kept, and their bytes."""

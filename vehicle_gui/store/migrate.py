@@ -1,19 +1,20 @@
 """Creates the schema, and brings an older one up to date. Alembic is imported only to upgrade."""
 
-from collections.abc import Callable
+import time
+from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import Column, MetaData, PrimaryKeyConstraint, String, Table, inspect, select
 
 from vehicle_gui.domain.errors import UserError
-from vehicle_gui.store.database import Connection, Database, explained
+from vehicle_gui.store.database import BusyError, Connection, Database, explained
 from vehicle_gui.store.tables import metadata
 
 # The newest revision in migrations/versions. Revisions are numbered, so they compare as text.
 FORMAT = "0001"
 SCRIPTS = Path(__file__).with_name("migrations")
 
-_version = Table(
+VERSION = Table(
     "alembic_version",
     MetaData(),
     Column("version_num", String(32), nullable=False),
@@ -23,57 +24,68 @@ _version = Table(
 
 def stored_format(c: Connection) -> str | None:
     """None for a database that holds no site."""
-    return c.scalar(select(_version.c.version_num)) if inspect(c).has_table(_version.name) else None
+    return c.scalar(select(VERSION.c.version_num)) if inspect(c).has_table(VERSION.name) else None
 
 
-def prepare(db: Database, before_upgrade: Callable[[str], object] = lambda found: None) -> None:
-    """Leaves `db` in this release's format."""
+def check(db: Database) -> str | None:
+    """The database's format. One that this release does not know is refused, untouched."""
     with db.read() as c:
         found = stored_format(c)
-    if found == FORMAT:
-        return
-    if found is None:
-        _create(db)
-    elif found > FORMAT:
+    if found and found > FORMAT:
         raise UserError(
             f"{db.name} was written by a newer release of vehicle-gui (format {found}; this one reads"
             f" up to {FORMAT}). Update vehicle-gui to open it."
         )
-    else:
-        before_upgrade(found)
-        upgrade(db)
+    return found
 
 
-def _create(db: Database) -> None:
-    if db.is_sqlite:
-        with explained(db.name), db.engine.connect() as c:
-            c.exec_driver_sql("PRAGMA journal_mode = WAL")
+def create(db: Database) -> None:
+    """Several programs may do this at once."""
+    use_wal(db)
     with db.write() as c:
         if stored_format(c) is None:
             create_schema(c)
 
 
+def use_wal(db: Database, tries: int = 200) -> None:
+    """Lets a SQLite file be read while it is written. The file remembers it."""
+    while db.is_sqlite:
+        try:
+            with explained(db.name), db.engine.connect() as c:
+                c.exec_driver_sql("PRAGMA journal_mode = WAL")
+            return
+        except BusyError:  # SQLite does not wait for this lock as it does for others
+            if not (tries := tries - 1):
+                raise
+            time.sleep(0.05)
+
+
 def create_schema(c: Connection) -> None:
     metadata.create_all(c, checkfirst=False)
-    _version.create(c)
-    c.execute(_version.insert().values(version_num=FORMAT))
+    VERSION.create(c)
+    c.execute(VERSION.insert().values(version_num=FORMAT))
 
 
-def upgrade(db: Database, revision: str = "head") -> None:
+def drop_schema(c: Connection) -> None:
+    metadata.drop_all(c)
+    VERSION.drop(c, checkfirst=True)
+
+
+def upgrade(db: Database) -> None:
     """Runs the revisions in one transaction: a kill leaves the old format, whole."""
+    with closing(Database(db.url)) as own:
+        if own.is_sqlite:
+            # SQLite alters a table by copying and dropping it, and the drop must not cascade.
+            with own.engine.connect() as c:
+                c.exec_driver_sql("PRAGMA foreign_keys = OFF")
+        with own.write() as c:
+            run_revisions(c, FORMAT)
+
+
+def run_revisions(c: Connection, up_to: str) -> None:
     from alembic import command
     from alembic.config import Config
 
-    config = Config()
+    config = Config(attributes={"connection": c})
     config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
-    own = Database(db.url)
-    if own.is_sqlite:
-        # SQLite alters a table by copying and dropping it, and the drop must not cascade.
-        with own.engine.connect() as c:
-            c.exec_driver_sql("PRAGMA foreign_keys = OFF")
-    try:
-        with own.write() as c:
-            config.attributes["connection"] = c
-            command.upgrade(config, revision)
-    finally:
-        own.close()
+    command.upgrade(config, up_to)

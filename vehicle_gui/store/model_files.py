@@ -18,7 +18,15 @@ _META = "__meta__"
 
 
 class DamagedModelError(UserError):
-    """A model's file is missing or cannot be read."""
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.path, self.name = path, path.stem
+
+    def __str__(self) -> str:
+        return (
+            f"The model file {self.path} is {'damaged' if self.path.exists() else 'missing'}."
+            " `vehicle-gui doctor --repair` puts it back from a backup; without one, train again."
+        )
 
 
 class ModelFiles:
@@ -56,11 +64,7 @@ class ModelFiles:
             zipfile.BadZipFile,
             zlib.error,
         ) as error:
-            state = "missing" if isinstance(error, FileNotFoundError) else "damaged"
-            raise DamagedModelError(
-                f"The model file {self.path(name)} is {state}. `vehicle-gui doctor --repair` puts it back"
-                " from a backup; without one, train again."
-            ) from error
+            raise DamagedModelError(self.path(name)) from error
 
     def names(self) -> list[str]:
         return sorted(path.stem for path in self.folder.glob("*.npz"))

@@ -135,10 +135,8 @@ kept_frames = Table(
     Column("sha256", Text, primary_key=True),
     Column("size", Id, nullable=False),
     Column("time", UtcTime, nullable=False),  # of the frame
-    Column("sifted", Boolean, nullable=False, default=False),  # found to be a passage's best
     # With `size` in it, the budget is summed from the index alone.
     Index(None, "time", "size"),
-    Index(None, "sifted", "time"),
 )
 
 # Plates erased on request, as hashes: frames taken before `time` do not bring them back.
