@@ -1,0 +1,89 @@
+"""Analyses pictures, without storing anything."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vehicle_gui.domain.cameras import VisionSettings
+from vehicle_gui.domain.errors import UnreadableError
+from vehicle_gui.domain.progress import SILENT, Progress
+from vehicle_gui.domain.vehicles import FrameAnalysis
+from vehicle_gui.sources import limits
+
+if TYPE_CHECKING:
+    from vehicle_gui.services.make_model import Classifier
+    from vehicle_gui.services.site import Site
+
+
+def analyse(
+    data: bytes, settings: VisionSettings, classifier: Classifier | None, cropped: bool = False
+) -> FrameAnalysis:
+    """All the work on one frame. It touches neither the store nor Qt, so any thread or machine can do it."""
+    from vehicle_gui.vision.analyse import analyse_frame
+
+    analysis = analyse_frame(data, settings, cropped)
+    return classifier.label(analysis) if classifier else analysis
+
+
+def analyse_file(site: Site, path: Path, cropped: bool = False) -> FrameAnalysis:
+    from vehicle_gui.services.make_model import active_classifier
+
+    analysis = _analysis_or_reason(path, VisionSettings(), active_classifier(site), cropped)
+    if isinstance(analysis, str):
+        raise UnreadableError(f"{path}: {analysis}")
+    return analysis
+
+
+def analyse_files(
+    site: Site,
+    paths: Sequence[Path],
+    settings: VisionSettings,
+    cropped: bool = False,
+    progress: Progress = SILENT,
+) -> Iterator[FrameAnalysis | str]:
+    """In order, on every core. A file that cannot be read gives its reason."""
+    from joblib import Parallel, delayed
+
+    from vehicle_gui.services.make_model import active_classifier
+
+    classifier = active_classifier(site)
+    with one_thread_each():
+        answers = Parallel(n_jobs=-1, backend="threading", return_as="generator")(
+            delayed(_analysis_or_reason)(path, settings, classifier, cropped) for path in paths
+        )
+        for done, answer in enumerate(answers, 1):
+            progress.step("Analysing", done, len(paths))
+            yield answer
+
+
+def _analysis_or_reason(
+    path: Path, settings: VisionSettings, classifier: Classifier | None, cropped: bool
+) -> FrameAnalysis | str:
+    try:
+        return analyse(limits.read_within(str(path), limits.IMAGE_BYTES), settings, classifier, cropped)
+    except UnreadableError as error:
+        return str(error)
+    except OSError as error:
+        return cannot_open(error)
+
+
+def cannot_open(error: OSError) -> str:
+    return f"It cannot be opened: {error.strerror or error}."
+
+
+@contextmanager
+def one_thread_each() -> Iterator[None]:
+    """Frames run side by side, one to a core; the libraries' own threads would only fight over the cores."""
+    import cv2
+    from threadpoolctl import threadpool_limits
+
+    before = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        cv2.setNumThreads(before)

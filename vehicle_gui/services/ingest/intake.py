@@ -1,0 +1,162 @@
+"""Reads waiting uploads, has them analysed and stores them, a round at a time."""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
+
+from vehicle_gui.domain.errors import UnreadableError
+from vehicle_gui.domain.health import ScanSummary
+from vehicle_gui.domain.progress import Progress
+from vehicle_gui.services.analysis import one_thread_each
+from vehicle_gui.services.ingest import writer
+from vehicle_gui.services.ingest.backlog import Backlog, Waiting
+from vehicle_gui.services.ingest.clips import Clip
+from vehicle_gui.services.ingest.crashes import Markers
+from vehicle_gui.services.ingest.outcomes import Outcome, Picture
+from vehicle_gui.services.ingest.survey import place_of
+from vehicle_gui.services.ingest.workers import Job, Workers, start_workers
+from vehicle_gui.services.site import Site
+from vehicle_gui.sources import limits
+from vehicle_gui.store import frames, uploads
+from vehicle_gui.vision.images import exif_time
+
+if TYPE_CHECKING:
+    from vehicle_gui.services.make_model import Classifier
+
+_BATCH_SECONDS = 0.5  # the most work that a kill undoes
+_ROUND_BYTES = 200 * limits.MB  # bounds the memory if storing is slower than analysing
+
+
+class Intake:
+    def __init__(self, site: Site, backlog: Backlog, workers: Workers, markers: Markers, progress: Progress):
+        self._site, self._backlog, self._workers = site, backlog, workers
+        self._markers, self._progress = markers, progress
+        self._clip: tuple[Waiting, Clip] | None = None
+        self._done = self._total = 0  # uploads, since the backlog was last empty
+        self._unreadable: dict[str, str] = {}  # reasons by content, for the copies of a broken file
+        self.arrivals = 0  # uploads taken in that a watch saw arrive
+
+    @property
+    def left(self) -> int:
+        return len(self._backlog) + bool(self._clip)
+
+    def drop(self, camera_id: int) -> None:
+        self._backlog.drop(camera_id)
+        if self._clip and self._clip[1].upload.camera.id == camera_id:
+            self._clip = None
+
+    def round(self, seconds: float, classifier: Classifier | None, summary: ScanSummary) -> None:
+        """Works for about this long. Whatever was begun is stored, even when cancelled."""
+        self._workers.classifier = classifier
+        deadline = time.monotonic() + seconds
+
+        def go_on() -> bool:
+            return time.monotonic() < deadline and not self._progress.cancelled()
+
+        self._total = self._done + self.left
+        self._report()
+        self._pictures(go_on, summary)
+        if self._clip and go_on():
+            outcome, over = self._clip[1].advance(self._workers, go_on)
+            self._write([outcome], summary, counted=over)
+            if over:
+                self._clip = None
+        if not self.left:
+            self._done = 0
+            self._unreadable.clear()
+
+    def _pictures(self, go_on: Callable[[], bool], summary: ScanSummary) -> None:
+        ready: deque[Outcome] = deque()  # also filled by `_jobs`, on joblib's thread
+        later: list[Waiting] = []
+        written = time.monotonic()
+        try:
+            with closing(self._workers.analyse(self._jobs(go_on, ready, later))) as answers:
+                for outcome, answer in answers:
+                    if isinstance(answer, UnreadableError):
+                        self._unreadable[outcome.pictures[0].frame.sha256] = str(answer)
+                    if isinstance(answer, Exception):
+                        outcome.pictures = []
+                        outcome.fail(answer)
+                    else:
+                        outcome.pictures[0].analysis = answer
+                    ready.append(outcome)
+                    if time.monotonic() - written > _BATCH_SECONDS:
+                        written = time.monotonic()
+                        self._write([ready.popleft() for _ in range(len(ready))], summary)
+            self._write(list(ready), summary)
+        finally:
+            for waiting in later:
+                self._backlog.put_back(waiting)
+
+    def _write(self, outcomes: list[Outcome], summary: ScanSummary, counted: bool = True) -> None:
+        writer.write(self._site, outcomes, summary)
+        self._done += len(outcomes) * counted
+        self.arrivals += sum(bool(outcome.arrived and outcome.pictures) for outcome in outcomes)
+        self._report()
+
+    def _report(self) -> None:
+        self._progress.report("Reading frames", self._done, max(self._done, self._total))
+
+    def _jobs(
+        self, go_on: Callable[[], bool], ready: deque[Outcome], later: list[Waiting]
+    ) -> Iterator[tuple[Outcome, Job]]:
+        """The new pictures. What needs no analysis goes to `ready`, and what must wait to `later`."""
+        under_way: set[str] = set()
+        size = 0
+        while size < _ROUND_BYTES and go_on() and (waiting := self._backlog.pop()):
+            if self._clip and (waiting.upload.is_video or waiting.rank > self._clip[0].rank):
+                later.append(waiting)  # one video at a time, and only newer pictures go ahead of it
+                if waiting.rank > self._clip[0].rank:
+                    return
+                continue
+            outcome = Outcome(waiting.upload, waiting.arrived)
+            try:
+                job = self._prepare(waiting, outcome)
+            except Exception as error:
+                job, outcome.pictures = None, []
+                outcome.fail(error)
+            size += waiting.upload.version[0] if outcome.pictures else 0
+            if job and job.marker in under_way:
+                later.append(waiting)  # a copy; the next round knows its picture
+            elif job:
+                under_way.add(job.marker)
+                yield outcome, job
+            elif not (self._clip and self._clip[0] is waiting):
+                ready.append(outcome)
+
+    def _prepare(self, waiting: Waiting, outcome: Outcome) -> Job | None:
+        upload = waiting.upload
+        with self._site.db.read() as c:
+            seen = uploads.seen(c, place_of(upload))
+        if seen:
+            outcome.picture_key = seen.picture_key
+            if seen.stamp == upload.stamp:  # found again while it was under way
+                outcome.finished = False
+                return None
+            if seen.picture_key not in (None, upload.picture_key):  # a companion gave the sighting
+                return None
+        upload.refuse_if_unusable()
+        outcome.read_sidecar()
+        if upload.is_video:
+            self._clip = waiting, Clip(outcome, self._markers, self._progress)
+            return None
+        data = limits.read_within(upload.path, limits.IMAGE_BYTES)
+        job = Job(upload.camera, hashlib.sha256(data).hexdigest(), data)
+        if reason := self._unreadable.get(job.sha256):
+            raise UnreadableError(reason)
+        exif = None if outcome.sidecar.time or upload.name.time else exif_time(data)
+        outcome.pictures = [Picture(outcome.frame(job.sha256, upload.time(outcome.sidecar, exif)), data)]
+        with self._site.db.read() as c:
+            return None if frames.has_frame(c, upload.camera.id, job.sha256) else job
+
+
+@contextmanager
+def start_intake(site: Site, backlog: Backlog, progress: Progress, scheduler: str | None) -> Iterator[Intake]:
+    markers = Markers(site.folder)
+    with one_thread_each(), start_workers(markers, progress, scheduler) as workers:
+        yield Intake(site, backlog, workers, markers, progress)
