@@ -1,9 +1,10 @@
 """Passages, the findings that rules draw from them, cases, verdicts and alerts."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, get_args
 
+from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.sightings import Sighting
 
 FindingKind = Literal["appearance", "make-model", "registry", "travel", "watchlist"]
@@ -11,6 +12,7 @@ VerdictKind = Literal["clone", "same-vehicle", "misread", "legitimate", "unclear
 # `proposed`: a doubtful read that is probably another plate. It accuses nobody and is not queued.
 # `withdrawn`: its evidence went away before anyone settled it.
 CaseStatus = Literal["open", "proposed", "settled", "withdrawn"]
+Route = tuple[int, int, date]  # two camera ids, the lower first, and a day
 
 FINDING_KINDS: tuple[FindingKind, ...] = get_args(FindingKind)
 VERDICT_KINDS: tuple[VerdictKind, ...] = get_args(VerdictKind)
@@ -22,6 +24,13 @@ VEHICLE_FINDINGS: frozenset[FindingKind] = frozenset({"appearance", "make-model"
 def vehicle_letter(vehicle: int) -> str:
     """Vehicles are numbered from 0 and shown as A, B, C."""
     return chr(ord("A") + vehicle % 26) * (vehicle // 26 + 1)
+
+
+def vehicle_number(letter: str) -> int:
+    for vehicle in range(26 * len(letter)):
+        if vehicle_letter(vehicle) == letter.upper():
+            return vehicle
+    raise UserError(f'"{letter}" names no vehicle. Use a letter, such as A or B.')
 
 
 @dataclass(frozen=True)
@@ -69,6 +78,25 @@ class Case:
 
 
 @dataclass(frozen=True)
+class CaseFilter:
+    """`open` is the `queue` and the `waiting` list together."""
+
+    status: Literal["open", "queue", "waiting", "proposed", "settled"] = "open"
+    finding: FindingKind | None = None
+    camera_id: int | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+@dataclass(frozen=True)
+class CaseCounts:
+    queue: int
+    waiting: int
+    proposed: int
+    settled: int
+
+
+@dataclass(frozen=True)
 class Citation:
     """A sighting that was shown, and the vehicle it was shown as; None if it could not be compared."""
 
@@ -89,6 +117,19 @@ class Verdict:
     false_vehicle: int | None = None  # of a clone; None when it is not known
     corrected: bool = False  # a misread whose sightings went to another plate
     undone: bool = False
+
+    @property
+    def description(self) -> str:
+        name = self.kind.replace("-", " ")
+        if self.kind == "clone":
+            known = self.false_vehicle is not None
+            false = (
+                f"vehicle {vehicle_letter(self.false_vehicle or 0)} is false"
+                if known
+                else "false vehicle not known"
+            )
+            return f"{name}, {false}"
+        return f"{name}, plate corrected" if self.corrected else name
 
 
 @dataclass(frozen=True)

@@ -20,10 +20,12 @@ class Join(NamedTuple):
     smaller: tuple[int, ...]
 
 
-def same_view_only(scores: np.ndarray, views: Sequence[object]) -> np.ndarray:
-    """`scores` with NaN wherever a front meets a rear."""
-    labels = np.asarray(views)
-    return np.where(labels[:, None] == labels[None, :], scores, np.nan)
+def same_view_only(
+    scores: np.ndarray, views: Sequence[object], other_views: Sequence[object] = ()
+) -> np.ndarray:
+    """`scores` with NaN wherever a front meets a rear. `other_views` are the columns', if not the rows'."""
+    rows, columns = np.asarray(views), np.asarray(other_views if len(other_views) else views)
+    return np.where(rows[:, None] == columns[None, :], scores, np.nan)
 
 
 def joins(scores: np.ndarray) -> list[Join]:

@@ -1,0 +1,1 @@
+"""The Review page: the queue, and one case with its evidence."""
