@@ -1,9 +1,11 @@
 """The vectors kept for a face."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
+
+from vehicle_gui.domain.verifier import PAPER_HOG, HogSettings
 
 # Raise this whenever the same picture would get other vectors: the face's cut, the HOG or the network.
 EXTRACTOR = 1
@@ -20,10 +22,15 @@ class Signature:
     hog: np.ndarray  # block rows x block columns x orientations, flat; zero in blocks that are hidden
     colour: np.ndarray  # all zero for a face without colour, such as one under infrared
     network: np.ndarray
+    # HOGs at other settings than the paper's. Never stored: they are taken from the face when needed.
+    other_hogs: dict[HogSettings, np.ndarray] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name in "hog", "colour", "network":
             object.__setattr__(self, name, np.asarray(getattr(self, name), "<f2").astype(np.float32))
+
+    def hog_at(self, settings: HogSettings) -> np.ndarray:
+        return self.hog if settings == PAPER_HOG else self.other_hogs[settings]
 
     def to_bytes(self) -> bytes:
         lengths = np.array([len(self.hog), len(self.colour)], "<u2")

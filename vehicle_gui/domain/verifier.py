@@ -1,8 +1,8 @@
 """What an operator can set on the verifier, and the record of each calibration."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, get_args
+from typing import Any, Literal, Self, get_args
 
 from vehicle_gui.domain.errors import UserError
 
@@ -42,6 +42,9 @@ class HogSettings:
         return self.blocks**2 * self.orientations
 
 
+PAPER_HOG = HogSettings()
+
+
 @dataclass(frozen=True)
 class Parameters:
     """What the WNMF bases are fitted with. `norm` is that of the penalty on their weights."""
@@ -50,13 +53,18 @@ class Parameters:
     alpha: float = 0.1
     beta: float = 1.0
     norm: int = 2
-    hog: HogSettings = field(default_factory=HogSettings)
+    hog: HogSettings = PAPER_HOG
 
     def __post_init__(self) -> None:
         _check("The number of bases r", self.r, 2, self.hog.length)
         _check("α", self.alpha, 0, 1000)
         _check("β", self.beta, 0, 1000)
         _check("The norm", self.norm, 1, 2)
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> Self:
+        """The inverse of `dataclasses.asdict`."""
+        return cls(**values | {"hog": HogSettings(**values["hog"])})
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,15 @@
 """Describes a face three ways: its edges, its colours, and by a small network."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from vehicle_gui.domain.signature import Signature
+from vehicle_gui.domain.verifier import HogSettings
 from vehicle_gui.vision.face import Face, shown
 from vehicle_gui.vision.hog import hog
-from vehicle_gui.vision.networks import network
+from vehicle_gui.vision.networks import run
 
 NETWORK_SIZE = (192, 120)
 COLOUR_BINS = (4, 5, 5)
@@ -22,8 +25,13 @@ _LAB_BINS = np.stack(
 
 def describe(face: Face) -> Signature:
     small = cv2.resize(face.image, NETWORK_SIZE, interpolation=cv2.INTER_LINEAR)
-    features = network("face").run(None, {"image": small[None]})[0]
+    features = run("face", small)[0]
     return Signature(hog(face.image), colour_histogram(face.image), features.ravel())
+
+
+def with_hog(signature: Signature, face: np.ndarray, settings: HogSettings) -> Signature:
+    """The signature, ready for a verifier whose HOG has these settings."""
+    return replace(signature, other_hogs={settings: hog(face, settings)})
 
 
 def colour_histogram(face: np.ndarray) -> np.ndarray:
