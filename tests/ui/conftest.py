@@ -8,10 +8,11 @@ import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from vehicle_gui.ui import theme
+from vehicle_gui.ui import preferences, theme
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.garbage import GarbageCollector
 
@@ -30,7 +31,8 @@ def errors():
 
 
 @pytest.fixture
-def context(qtbot, site, errors):
+def context(qtbot, site, errors, monkeypatch, tmp_path):
+    monkeypatch.setattr(preferences, "user_data_path", lambda *_, **__: tmp_path / "desk")
     threads = set(threading.enumerate())
     collector = GarbageCollector()
     theme.apply("light")
@@ -79,6 +81,40 @@ def window(context, show):
     from vehicle_gui.ui.main_window import MainWindow
 
     return show(MainWindow(context))
+
+
+@pytest.fixture
+def eventually(qtbot):
+    """Call it with a condition to wait for."""
+    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+
+@pytest.fixture
+def pick_file(dialog, settle):
+    """Call it with a path to answer the file dialog that is open."""
+
+    def pick(path):
+        chooser = dialog()
+        chooser.fileSelected.emit(str(path))
+        chooser.close()
+        settle()
+
+    return pick
+
+
+@pytest.fixture
+def drop(settle):
+    """Call it with a widget and the paths to drop on it."""
+
+    def drop(widget, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        QApplication.sendEvent(widget, QDragEnterEvent(QPoint(200, 200), *how))
+        QApplication.sendEvent(widget, QDropEvent(QPointF(200, 200), *how))
+        settle()
+
+    return drop
 
 
 @pytest.fixture

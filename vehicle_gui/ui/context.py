@@ -20,15 +20,19 @@ class Context(QObject):
     cameras_changed = Signal()
     alerts_changed = Signal()
     theme_changed = Signal()
+    scan_changed = Signal(str, int, int)  # what watching is doing: stage, done, total
 
     # Answered by the main window.
     error_raised = Signal(str)
     notified = Signal(str)
     page_requested = Signal(str)
+    camera_requested = Signal()  # to add one
+    settings_requested = Signal()
+    site_requested = Signal(object)  # its folder
     case_requested = Signal(int)
     sighting_requested = Signal(int)
     plate_requested = Signal(str)
-    vehicle_requested = Signal(int)
+    vehicle_requested = Signal(object)  # a sighting's id, or the path of a photograph
 
     def __init__(self, site: Site, parent: QObject | None = None):
         super().__init__(parent)

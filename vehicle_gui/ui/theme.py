@@ -121,6 +121,10 @@ def icon(name: str, colour: str = "text") -> QIcon:
     return cast(QIcon, qtawesome.icon(f"mdi6.{name}", color=shade, color_disabled=faded))
 
 
+def logo() -> QIcon:
+    return QIcon(str(files("vehicle_gui.resources") / "icon.svg"))
+
+
 def _style_sheet(c: Colours) -> str:
     folder = files("vehicle_gui.resources") / "window"
     size = QApplication.font().pointSizeF()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.widgets.layouts import STRETCH, Item, column, row
@@ -56,6 +56,12 @@ class Glyph(QWidget):
             self._icon.paint(painter, self.rect())
 
 
+class Logo(Glyph):
+    def __init__(self, size: int):
+        super().__init__("car", size=size)
+        self._icon = theme.logo()
+
+
 class EmptyState(QWidget):
     """Says why there is nothing here, and what to do next."""
 
@@ -79,3 +85,16 @@ class EmptyState(QWidget):
     def set_text(self, title: str, text: str = "") -> None:
         self.title.setText(title)
         self.text.setText(text)
+
+
+class OrEmpty(QStackedWidget):
+    """Shows `content`, or `empty` in its place."""
+
+    def __init__(self, content: QWidget, empty: EmptyState):
+        super().__init__()
+        self.empty = empty
+        self.addWidget(content)
+        self.addWidget(empty)
+
+    def set_empty(self, is_empty: bool) -> None:
+        self.setCurrentIndex(int(is_empty))

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
+from shiboken6 import isValid
 
 from vehicle_gui.ui import theme
+from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.widgets.controls import button
 from vehicle_gui.ui.widgets.layouts import column, row
 from vehicle_gui.ui.widgets.text import label
@@ -35,6 +37,21 @@ class Dialog(QDialog):
         layout = column((self.body, 1), row((self.problem, 1), self.buttons), spacing=theme.MARGIN)
         layout.setContentsMargins(*[theme.MARGIN + 4] * 4)
         self.setLayout(layout)
+
+    def save(self, context: Context, write: Callable[[], object], then: Callable[[], object]) -> None:
+        """Run `write` on a worker. Call `then` and close if it works; show why if it does not."""
+
+        def saved(_: object) -> None:
+            then()
+            if isValid(self):
+                QDialog.accept(self)
+
+        def failed(text: str) -> None:
+            (self.show_problem if isValid(self) else context.show_error)(text)
+
+        if self.action_button.isEnabled():
+            self.action_button.setEnabled(False)
+            context.jobs.query(write, saved, on_error=failed)
 
     def show_problem(self, text: str) -> None:
         self.problem.setText(text)

@@ -24,12 +24,7 @@ from vehicle_gui.ui import theme
 MAX_ZOOM = 24.0
 ZOOM_STEP = 1.25
 PAN_STEP = 40
-_ARROWS = {
-    Qt.Key.Key_Left: (1, 0),
-    Qt.Key.Key_Right: (-1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
 class Mark(NamedTuple):
@@ -144,8 +139,8 @@ class FrameView(QWidget):
         factors = {"+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP, "0": 0}
         if event.text() in factors:
             self._move(factors[event.text()], middle, middle)
-        elif event.key() in _ARROWS and self.zoom > 1:
-            self._move(1, middle, middle + QPointF(*_ARROWS[Qt.Key(event.key())]) * PAN_STEP)
+        elif event.key() in ARROWS and self.zoom > 1:
+            self._move(1, middle, middle - QPointF(*ARROWS[Qt.Key(event.key())]) * PAN_STEP)
         else:
             super().keyPressEvent(event)
 

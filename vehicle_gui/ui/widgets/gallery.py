@@ -1,13 +1,14 @@
 """A gallery of faces. Only those in view are read and decoded."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QModelIndex, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from vehicle_gui.domain.sightings import Sighting
+from vehicle_gui.services.sightings import face_jpegs
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.widgets.pictures import crop_image, paint_picture
@@ -71,6 +72,11 @@ class FaceGallery(QListView):
         if before and not self.select(before.id):
             self.current_changed.emit(None)
 
+    def replace_sightings(self, fresh: Mapping[int, Sighting]) -> None:
+        """Bring those that are shown up to date, in place."""
+        self.sightings[:] = [fresh.get(sighting.id, sighting) for sighting in self.sightings]
+        self.viewport().update()
+
     def select(self, sighting_id: int) -> bool:
         for place, sighting in enumerate(self.sightings):
             if sighting.id == sighting_id:
@@ -115,9 +121,8 @@ class FaceGallery(QListView):
         site, ids, self._wanted = self.context.site, self._wanted, set()
 
         def read() -> dict[int, QImage]:
-            from vehicle_gui.services.sightings import face_jpeg
-
-            return {each: crop_image(face_jpeg(site, each)) for each in ids}
+            found = face_jpegs(site, ids)
+            return {each: crop_image(found.get(each)) for each in ids}
 
         def failed(text: str) -> None:
             self._show_faces(dict.fromkeys(ids, QImage()))

@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime
 
-from PySide6.QtCore import QCoreApplication
+from PySide6.QtCore import QCoreApplication, QLocale
 
-from vehicle_gui.domain.sightings import Sighting
+from vehicle_gui.domain.sightings import Sighting, TimeSource
 
 
 def format_time(time: datetime, seconds: bool = True) -> str:
@@ -14,7 +14,7 @@ def format_time(time: datetime, seconds: bool = True) -> str:
 
 
 def format_age(time: datetime) -> str:
-    """ "5 min ago"; the date once it is more than two days old."""
+    """Such as "5 min ago", or the date once it is more than two days old."""
     minutes = int((datetime.now(UTC) - time).total_seconds() / 60)
     if not 0 <= minutes < 48 * 60:
         return format_time(time, seconds=False)
@@ -27,6 +27,19 @@ def format_age(time: datetime) -> str:
 
 def format_count(count: int, one: str, many: str) -> str:
     return f"{count:,} {one if count == 1 else many}"
+
+
+def format_bytes(size: int) -> str:
+    return QLocale().formattedDataSize(size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
+
+
+def time_source_text(source: TimeSource) -> str:
+    return {
+        "sidecar": QCoreApplication.translate("wording", "sidecar"),
+        "name": QCoreApplication.translate("wording", "file name"),
+        "exif": QCoreApplication.translate("wording", "EXIF"),
+        "file": QCoreApplication.translate("wording", "file time"),
+    }[source]
 
 
 def make_model_text(sighting: Sighting) -> str:

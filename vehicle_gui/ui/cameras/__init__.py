@@ -1,0 +1,1 @@
+"""The Cameras page, and the dialog that adds or edits a camera."""

@@ -1,0 +1,100 @@
+"""Every camera's health at a glance."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QCoreApplication, QRectF
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from vehicle_gui.domain.health import CameraHealth
+from vehicle_gui.ui import theme
+from vehicle_gui.ui.widgets import Column, RowTable, format_age
+from vehicle_gui.ui.widgets.tables import Index
+
+STATUS_COLOURS = {"watched": "good", "offline": "danger", "paused": "warning", "idle": "muted"}
+PLOT_COLUMN = 3
+
+
+def tr(text: str) -> str:
+    return QCoreApplication.translate("cameras", text)
+
+
+def status_text(health: CameraHealth) -> str:
+    names = {
+        "watched": tr("Watched"),
+        "offline": tr("Offline"),
+        "paused": tr("Paused"),
+        "idle": tr("Not watched"),
+    }
+    return names[health.status]
+
+
+def clock_text(health: CameraHealth) -> str:
+    if health.clock_offset is None:
+        return "–"
+    if not health.clock_warning:
+        return tr("Right")
+    way = tr("{n:,} min fast") if health.clock_offset > 0 else tr("{n:,} min slow")
+    return way.format(n=round(abs(health.clock_offset) / 60))
+
+
+class CameraTable(RowTable):
+    def __init__(self) -> None:
+        columns = [
+            Column(tr("Camera"), lambda one: one.camera.name),
+            Column(
+                tr("Status"),
+                lambda one: f"● {status_text(one)}",
+                125,
+                colour=lambda one: STATUS_COLOURS[one.status],
+            ),
+            Column(tr("Last frame"), lambda one: format_age(one.last_frame) if one.last_frame else "–", 155),
+            Column(
+                tr("Frames/hour"),
+                lambda one: tr("Up to {n:,} an hour").format(n=max(one.frames_per_hour, default=0)),
+                125,
+            ),
+            Column(tr("Frames"), lambda one: f"{one.frames:,}", 90, right=True),
+            Column(tr("Sightings"), lambda one: f"{one.sightings:,}", 95, right=True),
+            Column(
+                tr("Read rate"),
+                lambda one: "–" if one.read_rate is None else f"{one.read_rate:.0%}",
+                95,
+                right=True,
+            ),
+            Column(tr("Backlog"), lambda one: f"{one.backlog:,}", 85, right=True),
+            Column(
+                tr("Problems"),
+                lambda one: f"{one.problems:,}",
+                95,
+                True,
+                lambda one: "danger" if one.problems else None,
+            ),
+            Column(tr("Clock"), clock_text, 110, colour=lambda one: "warning" if one.clock_warning else None),
+        ]
+        super().__init__(tr("Cameras"), columns, key=lambda one: one.camera.id)
+        self.setItemDelegateForColumn(PLOT_COLUMN, _Plot(self))
+
+
+def _paint_bars(painter: QPainter, rect: QRectF, values: Sequence[int]) -> None:
+    colours, most, width = theme.colours(), max(values, default=0) or 1, rect.width() / max(1, len(values))
+    for place, value in enumerate(values):
+        height = max(2.0, rect.height() * value / most) if value else 1
+        bar = QRectF(rect.left() + place * width, rect.bottom() - height, width - 1, height)
+        painter.fillRect(bar, QColor(colours.accent if value else colours.outline))
+
+
+class _Plot(QStyledItemDelegate):
+    def __init__(self, table: CameraTable):
+        super().__init__(table)
+        self._table = table
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.text = ""  # it is there for the tooltip and for screen readers
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        _paint_bars(
+            painter, QRectF(option.rect).adjusted(9, 6, -9, -7), self._table.rows[index.row()].frames_per_hour
+        )

@@ -1,0 +1,1 @@
+"""The first run, and what the site has learnt since."""

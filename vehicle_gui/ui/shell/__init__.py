@@ -1,0 +1,1 @@
+"""What surrounds the pages: rail, menus, banners, status bar and background watching."""

@@ -1,0 +1,56 @@
+"""The shortcut sheet and About."""
+
+from importlib import metadata
+
+from PySide6.QtCore import Qt, qVersion
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QGridLayout, QMainWindow, QVBoxLayout, QWidget
+
+from vehicle_gui.services.logs import log_file
+from vehicle_gui.services.site import Site
+from vehicle_gui.ui import theme
+from vehicle_gui.ui.page import Page
+from vehicle_gui.ui.widgets import STRETCH, Dialog, Logo, column, form, label, row
+
+
+class ShortcutSheet(Dialog):
+    def __init__(self, window: QMainWindow, page: Page | None):
+        super().__init__(window, Dialog.tr("Keyboard shortcuts"))
+        actions = [action for action in window.findChildren(QAction) if not action.shortcut().isEmpty()]
+        everywhere = [(one.shortcut().toString(), one.iconText().rstrip("…")) for one in actions]
+        half = (len(everywhere) + 1) // 2
+        parts = [_keys(self.tr("Everywhere"), everywhere[:half]), _keys(" ", everywhere[half:])]
+        if page and page.shortcuts():
+            parts.insert(0, _keys(page.accessibleName(), page.shortcuts()))
+        self.body.addLayout(row(*parts, spacing=2 * theme.MARGIN))
+
+
+def _keys(title: str, keys: list[tuple[str, str]]) -> QVBoxLayout:
+    grid = QGridLayout(horizontalSpacing=theme.GAP, verticalSpacing=4)
+    for line, (sequence, description) in enumerate(keys):
+        native = QKeySequence(sequence).toString(QKeySequence.SequenceFormat.NativeText)
+        grid.addWidget(label(native or sequence, "key"), line, 0)
+        grid.addWidget(label(description), line, 1)
+    return column(label(title, "heading"), grid, STRETCH)
+
+
+class AboutDialog(Dialog):
+    def __init__(self, parent: QWidget, site: Site):
+        super().__init__(parent, Dialog.tr("About vehicle-gui"))
+        self.setMinimumWidth(560)
+        release = self.tr("Release {number}").format(number=metadata.version("vehicle-gui"))
+        what = self.tr(
+            "Finds number plates that are worn by two different vehicles. It works offline."
+            " A case is a reason to look, not proof: a person gives every verdict."
+        )
+        terms = self.tr("Apache License 2.0. Built with Qt {qt}, used under the LGPL.").format(qt=qVersion())
+        places = {self.tr("Site"): site.folder, self.tr("Log"): log_file(site.folder)}
+        paths = [(name, label(str(path), wrap=True)) for name, path in places.items()]
+        for _, path in paths:
+            path.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.body.addLayout(
+            row(Logo(56), theme.TIGHT, column(label("vehicle-gui", "title"), label(release, "muted")))
+        )
+        self.body.addWidget(label(what, wrap=True))
+        self.body.addLayout(form(*paths))
+        self.body.addWidget(label(terms, "caption", wrap=True))

@@ -1,0 +1,1 @@
+"""The Sightings page, and finding a vehicle by its looks."""

@@ -1,0 +1,114 @@
+"""One sighting in full: its frame with the boxes, its plate, and what is known of it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+
+from vehicle_gui.domain.sightings import Sighting
+from vehicle_gui.domain.signature import COMPARABLE
+from vehicle_gui.services import sightings
+from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.widgets import (
+    STRETCH,
+    Card,
+    ElidedLabel,
+    FrameView,
+    Picture,
+    PlateView,
+    crop_image,
+    form,
+    format_time,
+    frame_image,
+    label,
+    make_model_text,
+    row,
+    sighting_marks,
+    time_source_text,
+    tooltip,
+)
+
+
+class SightingDetail(Card):
+    def __init__(self, context: Context, *buttons: QWidget):
+        super().__init__()
+        self._context = context
+        self.sighting: Sighting | None = None
+        self.frame = FrameView()
+        self.plate = PlateView(34)
+        self.plate_crop = Picture(self.tr("The plate in the picture"))
+        self.plate_crop.setFixedSize(150, 38)
+        self.caution = label(role="warning", wrap=True)
+        self.make_model, self.looks, self.camera, self.time = (ElidedLabel() for _ in range(4))
+        self.file = ElidedLabel(mode=Qt.TextElideMode.ElideMiddle)
+        facts = form(
+            (self.tr("Make and model"), self.make_model),
+            (self.tr("Looks"), self.looks),
+            (self.tr("Camera"), self.camera),
+            (self.tr("Time"), self.time),
+            (self.tr("File"), self.file),
+        )
+        facts.setVerticalSpacing(3)
+        self.body.addWidget(self.frame, 1)
+        self.body.addLayout(row(self.plate, STRETCH, self.plate_crop))
+        self.body.addWidget(self.caution)
+        self.body.addLayout(facts)
+        if buttons:
+            self.body.addLayout(row(*buttons))
+
+    def show_sighting(self, sighting: Sighting) -> None:
+        is_new = self.sighting is None or self.sighting.id != sighting.id
+        self.sighting = sighting
+        self._show_facts(sighting)
+        if not is_new:
+            return
+        # Never leave one vehicle's picture beside another's plate.
+        self.frame.set_image(None)
+        self.plate_crop.set_image(None)
+        site = self._context.site
+
+        def read() -> tuple[QImage, QImage, QImage]:
+            return (
+                frame_image(sightings.frame_bytes(site, sighting.id)),
+                crop_image(sightings.face_jpeg(site, sighting.id)),
+                crop_image(sightings.plate_jpeg(site, sighting.id)),
+            )
+
+        self._context.jobs.query(read, lambda found: self._show_pictures(sighting, *found), self, "pictures")
+
+    def _show_pictures(self, sighting: Sighting, frame: QImage, face: QImage, plate: QImage) -> None:
+        if frame.isNull():
+            self.frame.set_image(face)
+            self.file.setText(self.tr("The frame is no longer kept; this is its face."))
+        else:
+            self.frame.set_image(frame, sighting_marks(sighting))
+        self.plate_crop.set_image(plate)
+        self.plate_crop.setVisible(not plate.isNull())
+
+    def _show_facts(self, sighting: Sighting) -> None:
+        colour = self.tr("infrared") if sighting.infrared else sighting.colour
+        view = self.tr("front") if sighting.detection.view == "front" else self.tr("rear")
+        self.plate.set_sighting(sighting)
+        self.make_model.setText(make_model_text(sighting) or self.tr("Not taught yet"))
+        self.looks.setText(", ".join(filter(None, [colour, view])).capitalize())
+        self.camera.setText(sighting.camera)
+        self.time.setText(f"{format_time(sighting.time)} ({time_source_text(sighting.time_source)})")
+        self.file.setText(Path(sighting.file).name)
+        self.file.setToolTip(tooltip(sighting.file))
+        cautions = self._cautions(sighting)
+        self.caution.setText(" ".join(cautions))
+        self.caution.setVisible(bool(cautions))
+
+    def _cautions(self, sighting: Sighting) -> list[str]:
+        read, theirs = sighting.read, sighting.camera_read
+        cautions = []
+        if sighting.doubtful:
+            cautions.append(self.tr("The read is doubtful, so it grounds no case."))
+        if theirs and theirs != sighting.plate:
+            cautions.append(self.tr("The camera read {plate}.").format(plate=theirs))
+        if read and read.text != sighting.plate:
+            cautions.append(self.tr("Our own read was {plate}.").format(plate=read.text))
+        if sighting.quality < COMPARABLE:
+            cautions.append(self.tr("The face is too poor to compare."))
+        return cautions
