@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from vehicle_gui.domain.cases import Finding, Passage
 from vehicle_gui.domain.makes import same_model
 from vehicle_gui.domain.sightings import Sighting
+from vehicle_gui.rules.passages import comparable
 
 SURE = 0.95
 # One passage in very many is a slip of the classifier; a rare clone is left to `appearance`.
@@ -16,15 +17,14 @@ def confidence(sighting: Sighting) -> float:
 
 
 def sure_sightings(passages: Sequence[Passage]) -> list[Sighting]:
-    """The clearest face of each passage whose plate was surely read."""
-    return [passage.best for passage in passages if not passage.doubtful]
+    """The clearest face of each passage whose plate was surely read, if it can be judged."""
+    return [passage.best for passage in passages if not passage.doubtful and comparable(passage.best)]
 
 
 def named(passages: Sequence[Passage], least: float) -> list[Sighting]:
     """The fronts among `sure_sightings` whose model is named with at least this confidence."""
-    return [
-        s for s in sure_sightings(passages) if s.view == "front" and s.make_model and confidence(s) >= least
-    ]
+    fronts = (s for s in sure_sightings(passages) if s.detection.view == "front")
+    return [s for s in fronts if s.make_model and confidence(s) >= least]
 
 
 def make_model_findings(passages: Sequence[Passage]) -> list[Finding]:
