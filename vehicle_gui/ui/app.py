@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import os
 import signal
 import sys
 from pathlib import Path
@@ -15,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.services.logs import logging_to
 from vehicle_gui.services.site import Site, open_site
-from vehicle_gui.ui import theme
+from vehicle_gui.ui import draws_offscreen, has_display, theme
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.garbage import GarbageCollector
 from vehicle_gui.ui.jobs import explain
@@ -31,8 +30,7 @@ SWITCH_SECONDS = 0.0005
 
 def application() -> QApplication:
     """The one QApplication, in the window's font and theme."""
-    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    if sys.platform == "linux" and not any(map(os.environ.get, screens)):
+    if not has_display() and not draws_offscreen():
         raise UserError("There is no display for the window. `vehicle-gui --help` lists the commands.")
     app = cast(QApplication, QApplication.instance() or QApplication(["vehicle-gui"]))
     app.setApplicationName("vehicle-gui")
@@ -59,7 +57,7 @@ def run(folder: Path | None, operator: str | None = None) -> int:
             folder, operator = window.next_site, site.operator
     except UserError as error:
         # Started from an icon, there is no terminal to read.
-        if not (sys.stderr and sys.stderr.isatty()) and QApplication.platformName() != "offscreen":
+        if not (sys.stderr and sys.stderr.isatty()) and has_display():
             box = QMessageBox(QMessageBox.Icon.Critical, "vehicle-gui", str(error))
             box.setTextFormat(Qt.TextFormat.PlainText)
             box.exec()
