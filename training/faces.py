@@ -31,7 +31,7 @@ class TrainFace:
 def train_faces(without: tuple[str, ...] = ()) -> list[TrainFace]:
     rows = {photo.key: photo.rows for photo in photographs("train")}
     faces = []
-    for photo in load_labels((*without, "motorbikes")):
+    for photo in load_labels((*without, "motorbikes", "drawn")):
         image = cv2.cvtColor(cv2.imread(photo.path), cv2.COLOR_BGR2BGRA)
         key = f"{photo.collection}/{Path(photo.path).name}"
         for label, row in zip(photo.vehicles, rows[key], strict=True):
