@@ -1,0 +1,44 @@
+"""Writes a measurement's plots as PNG, and the numbers behind them as CSV."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from vehicle_gui.domain.verifier import Parameters
+from vehicle_gui.reports.grid_plot import GridPlot
+from vehicle_gui.reports.offscreen import ensure_application
+from vehicle_gui.reports.plots import THRESHOLD_PLOTS, Inks, Plot
+from vehicle_gui.services.tuning.measurement import Measurement
+
+_WIDTH, _HEIGHT, _SHARPNESS = 460, 360, 2
+
+
+def rates_picture(active: Measurement, threshold: float, retrained: Measurement | None = None) -> QImage:
+    """The three plots side by side, in colours for paper."""
+    ensure_application()
+    plots = [kind(Inks()) for kind in THRESHOLD_PLOTS]
+    for plot in plots:
+        plot.draw(active, retrained)
+        plot.set_threshold(threshold)
+    return _side_by_side(plots, _WIDTH)
+
+
+def grid_picture(cells: Sequence[Parameters], errors: Mapping[Parameters, float]) -> QImage:
+    ensure_application()
+    plot = GridPlot(Inks())
+    plot.draw(cells, errors)
+    plot.setTitle(plot.tr("FAR + FRR of WNMF alone, in percent"), color=plot.inks.text)
+    return _side_by_side([plot], 2 * _WIDTH)
+
+
+def _side_by_side(plots: Sequence[Plot], width: int) -> QImage:
+    picture = QImage(len(plots) * width * _SHARPNESS, _HEIGHT * _SHARPNESS, QImage.Format.Format_RGB32)
+    picture.setDevicePixelRatio(_SHARPNESS)
+    with QPainter(picture) as painter:
+        for place, plot in enumerate(plots):
+            plot.resize(width, _HEIGHT)
+            plot.grab()  # axes learn their sizes when they are first painted
+            painter.drawPixmap(QRectF(place * width, 0, width, _HEIGHT), plot.grab(), QRectF())
+            plot.deleteLater()
+    return picture

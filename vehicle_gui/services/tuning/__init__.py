@@ -1,0 +1,1 @@
+"""Measuring a verifier's errors, trying other settings, and applying them."""

@@ -1,0 +1,76 @@
+"""Puts a target, a retrained verifier or an older version in force, and takes that back."""
+
+from dataclasses import asdict
+from typing import NamedTuple
+
+from vehicle_gui.domain.errors import UserError
+from vehicle_gui.domain.progress import SILENT, Progress
+from vehicle_gui.domain.verifier import Target
+from vehicle_gui.services import cases, versions
+from vehicle_gui.services.calibrate import ActiveVerifier, active_verifier
+from vehicle_gui.services.site import Site
+from vehicle_gui.store import settings
+from vehicle_gui.store.plate_gaps import PlateGap
+
+_BEFORE = "before tuning"
+
+
+class Preview(NamedTuple):
+    threshold: float
+    would_open: list[PlateGap]
+    would_close: list[PlateGap]
+
+
+def preview(
+    site: Site, target: Target, retrained: ActiveVerifier | None = None, progress: Progress = SILENT
+) -> Preview:
+    cases.update_cases(site, progress)  # or the lists would be those of an older version
+    threshold = (retrained or active_verifier(site)).threshold_for(target)
+    return Preview(threshold, *cases.preview_threshold(site, threshold, retrained, progress))
+
+
+def apply(
+    site: Site, target: Target, retrained: ActiveVerifier | None = None, progress: Progress = SILENT
+) -> None:
+    """Cases follow the new threshold. Verdicts are never touched."""
+    progress.check()
+    with site.db.write():
+        _remember(site, with_version=retrained is not None)
+        if retrained:
+            versions.install(site, retrained, "Tuned")
+        if target != versions.target(site):
+            versions.set_target(site, target)
+    cases.update_cases(site, progress, close_cases=True)
+
+
+def restore(site: Site, version: int, progress: Progress = SILENT) -> None:
+    with site.db.write():
+        _remember(site, with_version=True)
+        versions.restore(site, version)
+    cases.update_cases(site, progress, close_cases=True)
+
+
+def can_undo(site: Site) -> bool:
+    with site.db.read() as c:
+        return bool(settings.get(c, _BEFORE))
+
+
+def undo(site: Site, progress: Progress = SILENT) -> None:
+    """Back to before the last `apply` or `restore`, even after a restart."""
+    with site.db.write() as c:
+        if not (before := settings.get(c, _BEFORE)):
+            raise UserError("There is no tuning to undo.")
+        if before["version"] is not None:
+            versions.restore(site, before["version"])
+        if (target := Target(**before["target"])) != versions.target(site):
+            versions.set_target(site, target)
+        settings.put(c, _BEFORE, {})
+    cases.update_cases(site, progress, close_cases=True)
+
+
+def _remember(site: Site, with_version: bool) -> None:
+    """Undoing a target alone must not throw away the calibrations made since."""
+    active = active_verifier(site)
+    with site.db.write() as c:
+        before = {"version": active.version if with_version else None, "target": asdict(active.target)}
+        settings.put(c, _BEFORE, before)

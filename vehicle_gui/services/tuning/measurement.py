@@ -1,0 +1,161 @@
+"""Scored pairs, sorted and summarised once, so that reading them at any threshold costs microseconds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vehicle_gui.learn.rates import ErrorCurve, ErrorRate, Rate
+
+ENOUGH_PLATES = 20  # with fewer repeat plates, the rates are too rough to tune by
+CAMERA_PAIRS = 30  # the busiest ones are broken down
+LIGHT = ("day", "day against night", "night")  # by how many of a pair's faces were seen at night
+_STEPS = 240  # thresholds at which curves are drawn
+
+
+@dataclass(frozen=True)
+class Faces:
+    """What is known of each measured face. All arrays are (faces,)."""
+
+    ids: NDArray  # of the sightings
+    plates: NDArray  # a number for each plate
+    cameras: NDArray  # names
+    night: NDArray
+    looks: NDArray  # a number for each model in each colour; -1 where either is unknown
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """All arrays are (pairs,); `first` and `second` index the faces."""
+
+    first: NDArray
+    second: NDArray
+    scores: NDArray
+    wnmf: NDArray  # the score of the WNMF code alone
+
+
+@dataclass(frozen=True)
+class Traffic:
+    """What turns shares into a day's work."""
+
+    passages: int = 0
+    not_comparable: int = 0
+    repeat_plates_per_day: float | None = None  # None under a day of traffic
+
+
+@dataclass(frozen=True)
+class Group:
+    """The pairs of two cameras, or of one kind of light."""
+
+    kind: str  # "cameras" or "light"
+    name: str
+    missed_clones: ErrorRate
+    false_alarms: ErrorRate
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Everything the panel says about one threshold."""
+
+    threshold: float
+    missed_clones: Rate
+    missed_twins: Rate
+    false_alarms: Rate
+    plates_flagged: Rate
+    cases_per_day: tuple[float, float, float] | None  # expected, low, high
+
+
+@dataclass(frozen=True)
+class CloseCall:
+    first: int  # sighting ids
+    second: int
+    score: float
+    genuine: bool
+
+
+class Measurement:
+    """`gaps` holds each repeat plate's gap score: the number that opens its case."""
+
+    def __init__(self, faces: Faces, pairs: Pairs, gaps: NDArray, traffic: Traffic) -> None:
+        self.faces, self.pairs, self.traffic = faces, pairs, traffic
+        self._plates = np.column_stack([faces.plates[pairs.first], faces.plates[pairs.second]])
+        self._genuine = genuine = self._plates[:, 0] == self._plates[:, 1]
+        looks = faces.looks[pairs.first]
+        twins = (looks >= 0) & (looks == faces.looks[pairs.second])
+
+        self.curve = ErrorCurve(pairs.scores[genuine], pairs.scores[~genuine])
+        self.wnmf_curve = ErrorCurve(pairs.wnmf[genuine], pairs.wnmf[~genuine])
+        self.false_alarms = self._rate(genuine, below=True)
+        self.missed_clones = self._rate(~genuine, below=False)
+        self.missed_twins = self._rate(~genuine & twins, below=False)
+        self.plates_flagged = ErrorRate(gaps, np.arange(len(gaps)), below=True)
+        self.groups = list(self._groups())
+        self._ranked = [
+            kind[np.argsort(pairs.scores[kind])] for kind in map(np.flatnonzero, (genuine, ~genuine))
+        ]
+
+    @property
+    def repeat_plates(self) -> int:
+        return self.false_alarms.plates
+
+    @property
+    def enough(self) -> bool:
+        return self.repeat_plates >= ENOUGH_PLATES
+
+    def at(self, threshold: float) -> Reading:
+        flagged, daily = self.plates_flagged.at(threshold), self.traffic.repeat_plates_per_day
+        return Reading(
+            threshold,
+            self.missed_clones.at(threshold),
+            self.missed_twins.at(threshold),
+            self.false_alarms.at(threshold),
+            flagged,
+            (flagged.value * daily, flagged.low * daily, flagged.high * daily) if daily else None,
+        )
+
+    def close_calls(self, threshold: float, genuine: bool, count: int) -> list[CloseCall]:
+        """The pairs of one kind whose scores are nearest the threshold, lowest first."""
+        scores = self.curve.genuine if genuine else self.curve.impostor
+        start = max(int(np.searchsorted(scores, threshold)) - count, 0)
+        nearest = start + np.sort(np.argsort(abs(scores[start : start + 2 * count] - threshold))[:count])
+        ids, pairs = self.faces.ids, self.pairs
+        return [
+            CloseCall(int(ids[pairs.first[at]]), int(ids[pairs.second[at]]), float(pairs.scores[at]), genuine)
+            for at in self._ranked[not genuine][nearest]
+        ]
+
+    def _rate(self, chosen: NDArray, *, below: bool) -> ErrorRate:
+        return ErrorRate(self.pairs.scores[chosen], self._plates[chosen], below=below)
+
+    def _groups(self) -> Iterator[Group]:
+        def group(kind: str, name: str, chosen: NDArray) -> Group:
+            impostor, genuine = chosen & ~self._genuine, chosen & self._genuine
+            return Group(kind, name, self._rate(impostor, below=False), self._rate(genuine, below=True))
+
+        first, second = self.pairs.first, self.pairs.second
+        dark = self.faces.night[first].astype(int) + self.faces.night[second]
+        for count in np.unique(dark):
+            yield group("light", LIGHT[count], dark == count)
+
+        names, cameras = np.unique(self.faces.cameras, return_inverse=True)
+        one, other = cameras[first], cameras[second]
+        codes = np.minimum(one, other) * len(names) + np.maximum(one, other)
+        sizes = np.bincount(codes)
+        for code in np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), CAMERA_PAIRS)]:
+            pair = dict.fromkeys(names[list(divmod(code, len(names)))])
+            yield group("cameras", " ↔ ".join(pair), codes == code)
+
+
+def steps(curve: ErrorCurve) -> NDArray:
+    """Even thresholds from below the lowest score to above the highest."""
+    low, high = curve.span
+    margin = max(high - low, 0.1) / 100
+    return np.linspace(low - margin, high + margin, _STEPS)
+
+
+def percent(share: float) -> str:
+    """With no more digits than a measured rate deserves, and never 0% for a rate that is not zero."""
+    if 0 < share < 0.0001:
+        return "<0.01%"
+    return f"{share:.{0 if share == 0 or share >= 0.0995 else 1 if share >= 0.001 else 2}%}"

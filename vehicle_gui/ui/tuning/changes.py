@@ -1,0 +1,36 @@
+"""What Apply would do to the cases, shown before it does it."""
+
+from PySide6.QtWidgets import QWidget
+
+from vehicle_gui.services.tuning.apply import Preview
+from vehicle_gui.ui import theme
+from vehicle_gui.ui.widgets import Column, Dialog, RowTable, column, label, row
+
+
+class ApplyDialog(Dialog):
+    def __init__(self, parent: QWidget, before: float, preview: Preview, retrained: bool):
+        super().__init__(parent, parent.tr("Apply tuning"), parent.tr("Apply"))
+        heading = (
+            self.tr("Use the retrained verifier, with a threshold of {1:.3f}?")
+            if retrained
+            else self.tr("Move the threshold from {0:.3f} to {1:.3f}?")
+        )
+        self.body.addWidget(label(heading.format(before, preview.threshold), "heading"))
+        columns = [
+            Column(self.tr("Plate"), lambda found: found.plate),
+            Column(
+                self.tr("Likeness"), lambda found: "–" if found.gap is None else f"{found.gap:.3f}", 96, True
+            ),
+        ]
+        self.opening = RowTable(self.tr("Cases that would open"), columns)
+        self.closing = RowTable(self.tr("Cases that would close"), columns)
+        sides = row(spacing=theme.GAP)
+        for table, rows in (self.opening, preview.would_open), (self.closing, preview.would_close):
+            table.set_rows(rows)
+            sides.addLayout(column(label(f"{table.accessibleName()}: {len(rows):,}", "strong"), table))
+        if preview.would_open or preview.would_close:
+            self.body.addLayout(sides, 1)
+        else:
+            self.body.addWidget(label(self.tr("No case would open or close now.")))
+        note = self.tr("Verdicts stay as they are, and so do cases with another finding. You can undo this.")
+        self.body.addWidget(label(note, "muted", wrap=True))

@@ -1,0 +1,88 @@
+"""Choosing the threshold: by a goal, with a slider, or by typing it."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QSlider
+
+from vehicle_gui.domain.verifier import Target
+from vehicle_gui.ui.widgets import STRETCH, Card, choice, label, row, select
+
+_STEPS = 1000  # of the slider, to one unit of score
+_LIMIT = 9.0
+
+
+class ThresholdCard(Card):
+    chosen = Signal(object)  # a Target
+
+    def __init__(self) -> None:
+        super().__init__(self.tr("Threshold"))
+        self._amounts = {"false-alarms": Target().value, "cases-per-day": 5.0}
+        goals = [
+            (self.tr("False-alarm budget"), "false-alarms"),
+            (self.tr("Cases a day"), "cases-per-day"),
+            (self.tr("Equal error"), "equal-error"),
+            (self.tr("Fewest errors in all"), "best-separation"),
+            (self.tr("Fixed threshold"), "threshold"),
+        ]
+        self._meanings = {
+            "false-alarms": self.tr("Flags at most this share of honest repeat plates."),
+            "cases-per-day": self.tr("Opens about this many cases on looks each day."),
+            "equal-error": self.tr("Misses clones as often as it raises false alarms."),
+            "best-separation": self.tr("The best GAR − FAR: least of both errors, summed."),
+            "threshold": self.tr("Faces less alike than this count as two vehicles."),
+        }
+        self.goal = choice(self.tr("Goal"), goals, self._choose_goal)
+        self.meaning = label(role="caption", wrap=True)
+        self.amount = QDoubleSpinBox(keyboardTracking=False, accessibleName=self.tr("Budget"), decimals=2)
+        self.amount.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
+        self.typed = QDoubleSpinBox(keyboardTracking=False, decimals=3, minimum=-_LIMIT, maximum=_LIMIT)
+        self.typed.setSingleStep(0.01)
+        self.slider = QSlider(Qt.Orientation.Horizontal, singleStep=5, pageStep=50)
+        for field in self.typed, self.slider:
+            field.setAccessibleName(self.title.text())
+        for field in self.typed, self.amount:
+            field.setFixedWidth(104)
+        self.amount.valueChanged.connect(self._choose_amount)
+        self.typed.valueChanged.connect(self.choose_threshold)
+        self.slider.valueChanged.connect(lambda step: self.choose_threshold(step / _STEPS))
+
+        self.header.addWidget(self.typed)
+        ends = (
+            label(self.tr("Fewer false alarms"), "caption"),
+            label(self.tr("Fewer missed clones"), "caption"),
+        )
+        self.body.addWidget(self.slider)
+        self.body.addLayout(row(ends[0], STRETCH, ends[1]))
+        self.body.addLayout(row((self.goal, 1), self.amount))
+        self.body.addWidget(self.meaning)
+
+    def set_span(self, low: float, high: float) -> None:
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(round(low * _STEPS), round(high * _STEPS))
+
+    def show_target(self, target: Target, threshold: float) -> None:
+        with QSignalBlocker(self.typed), QSignalBlocker(self.slider), QSignalBlocker(self.amount):
+            self.typed.setValue(threshold)
+            self.slider.setValue(round(threshold * _STEPS))
+            select(self.goal, target.kind)
+            self.meaning.setText(self._meanings[target.kind])
+            self.amount.setVisible(target.kind in self._amounts)
+            if target.kind in self._amounts:
+                self._amounts[target.kind] = target.value
+                share = target.kind == "false-alarms"
+                self.amount.setRange(0.01, 50 if share else 100_000)
+                self.amount.setSuffix("%" if share else "")
+                self.amount.setValue(target.value * (100 if share else 1))
+
+    def choose_threshold(self, threshold: float) -> None:
+        self.chosen.emit(Target("threshold", round(threshold, 3)))
+
+    def _choose_goal(self) -> None:
+        kind = self.goal.currentData()
+        if kind == "threshold":
+            self.choose_threshold(self.typed.value())
+        else:
+            self.chosen.emit(Target(kind, self._amounts.get(kind, Target().value)))
+
+    def _choose_amount(self, amount: float) -> None:
+        kind = self.goal.currentData()
+        self.chosen.emit(Target(kind, amount / 100 if kind == "false-alarms" else amount))
