@@ -2,8 +2,10 @@
 
 import json
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -97,3 +99,11 @@ def run_cli(tmp_path, monkeypatch, capsys):
         return outcome
 
     return run_words
+
+
+@pytest.fixture
+def nearly_full_disk(monkeypatch):
+    """Every disk reports 50 MB free of 100 GB."""
+    report = SimpleNamespace(total=10**11, free=5 * 10**7)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: report)
+    return report

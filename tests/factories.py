@@ -167,3 +167,15 @@ def add_traffic(site, plates=10, visits=3, clones=0, keep=False):
             for n in range(plates)
             for day in range(visits + (n < clones))
         ]
+
+
+def add_case(site, plate="AB12CDE", time=START, **options):
+    """Two vehicles under one watchlisted plate, so that a case opens whatever the verifier says."""
+    from vehicle_gui.services import watchlist
+    from vehicle_gui.services.cases import open_cases, update_cases
+
+    for vehicle in 1, 2:
+        add_sighting(site, plate, vehicle, time + timedelta(hours=vehicle), **options)
+    watchlist.add(site, plate, "stolen")
+    update_cases(site)
+    return next(case for case in open_cases(site) if case.plate == plate)

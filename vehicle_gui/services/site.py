@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.store import location, migrate, settings
-from vehicle_gui.store.database import DamagedDatabaseError, Database
+from vehicle_gui.store.database import DamagedDatabaseError, Database, storable
 from vehicle_gui.store.kept_frames import KeptFrames
 from vehicle_gui.store.model_files import ModelFiles
 
@@ -25,7 +25,7 @@ class Site:
     def __init__(self, folder: Path, db: Database, operator: str) -> None:
         self.folder = folder
         self.db = db
-        self.operator = operator
+        self.operator = storable(operator)
         self.kept = KeptFrames(folder / "frames")
         self.models = ModelFiles(folder / "models")
 

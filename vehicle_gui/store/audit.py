@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from vehicle_gui.domain.audit import AuditEntry, AuditFilter
 from vehicle_gui.domain.plates import plate_key
-from vehicle_gui.store.database import Connection
+from vehicle_gui.store.database import Connection, storable
 from vehicle_gui.store.plates import find as find_plate
 from vehicle_gui.store.tables.audit import audit, notes
 from vehicle_gui.store.tables.core import plates
@@ -45,8 +45,7 @@ def carry_over(c: Connection, entry: AuditEntry) -> None:
 
 
 def add_note(c: Connection, text: str, plate_id: int | None = None) -> int:
-    # PostgreSQL cannot store NUL, nor either database half of a surrogate pair.
-    text = text.replace("\0", "").encode(errors="replace").decode()
+    text = storable(text)
     return c.execute(notes.insert().values(text=text, plate_id=plate_id).returning(notes.c.id)).scalar_one()
 
 

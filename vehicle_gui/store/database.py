@@ -175,6 +175,11 @@ def insert(c: Connection, table: Table) -> Insert:
     return import_module(f"sqlalchemy.dialects.{c.dialect.name}").insert(table)
 
 
+def storable(typed: str) -> str:
+    """PostgreSQL cannot store NUL, nor either database half of a surrogate pair."""
+    return typed.replace("\0", "").encode(errors="replace").decode()
+
+
 def batches(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
     """Lists short enough for `IN (...)`: both databases limit a statement's parameters."""
     remaining = iter(items)
