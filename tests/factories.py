@@ -22,7 +22,6 @@ from vehicle_gui.domain.vehicles import COLOURS, Detection, FrameAnalysis, MakeM
 from vehicle_gui.store import cameras, sightings
 
 START = datetime(2026, 3, 14, 8, tzinfo=UTC)
-LENGTHS = (800, 100, 1344)  # of a signature's vectors
 FRAME_SIZE = (640, 360)
 DETECTION = Detection(
     box=Box(172, 60, 296, 240),
@@ -48,10 +47,16 @@ def plate_name(number):
 
 
 def signature(vehicle=0, seed=0, noise=0.1, infrared=False):
+    """Scattered around the shipped calibration's mean face, so that strangers score about 0."""
+    from vehicle_gui.services.calibrate import shipped_verifier
+
     looks, light = np.random.default_rng([1, vehicle]), np.random.default_rng([2, vehicle, seed])
-    vectors = [looks.random(length) ** 3 * light.lognormal(0, noise, length) for length in LENGTHS]
-    hog, colour, network = vectors
-    return Signature(0.5 * hog, colour / np.linalg.norm(colour) * (not infrared), network)
+    maps = shipped_verifier().general.maps
+    hog, colour, network = (
+        mean * (1 + 0.3 * (looks.normal(size=len(mean)) + light.normal(0, noise, len(mean))))
+        for mean in (maps[part].mean for part in ("wnmf", "colour", "network"))
+    )
+    return Signature(abs(hog), colour * (not infrared), network)
 
 
 def encoded(image, kind="JPEG", **options):
@@ -76,6 +81,11 @@ def face_image(vehicle):
 
 
 @cache
+def face_jpeg(vehicle):
+    return encoded(face_image(vehicle))
+
+
+@cache
 def plate_jpeg(text):
     image = Image.new("RGB", (192, 48), "white")
     ImageDraw.Draw(image).text((96, 24), text, "black", font_size=34, anchor="mm")
@@ -93,7 +103,7 @@ def make_vehicle(
         colour_confidence=0.9,
         quality=0.9,
         signature=signature(vehicle, seed, noise),
-        face_jpeg=encoded(face_image(vehicle)),
+        face_jpeg=face_jpeg(vehicle),
         plate_jpeg=plate_jpeg(plate) if plate else None,
         make_model=MakeModel(make_model, 0.95, ((make_model, 0.95),), 1) if make_model else None,
     )
