@@ -136,13 +136,16 @@ class ErrorRate:
         under = np.searchsorted(self.scores, threshold)
         return np.asarray(under if self.below else len(self.scores) - under)
 
+    def share(self, threshold: ArrayLike) -> NDArray:
+        return self.errors(threshold) / max(len(self.scores), 1)
+
     def band(self, threshold: ArrayLike) -> tuple[NDArray, NDArray]:
         """The interval's ends at each threshold."""
         from scipy.special import betaincinv
 
         errors = self.errors(threshold)
         size = np.interp(errors, self._knots, self._worth)
-        wrong = size * (errors / max(len(self.scores), 1))
+        wrong = size * self.share(threshold)
         right, tail = size - wrong, (1 - CONFIDENCE) / 2
         low = np.where(errors > 0, betaincinv(wrong, right + 1, tail), 0.0)
         high = np.where(errors < len(self.scores), betaincinv(wrong + 1, right, 1 - tail), 1.0)

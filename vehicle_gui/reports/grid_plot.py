@@ -26,22 +26,27 @@ class GridPlot(Plot):
     def draw(self, cells: Sequence[Parameters], errors: Mapping[Parameters, float]) -> None:
         """`errors` holds FAR + FRR for the cells that are done. The brighter, the fewer errors."""
         self._cells = cells
-        self.begin("")
+        self.begin("β")
         self.showAxis("top")
         side = len(PENALTIES)
         ticks = {
             "left": [(row + 0.5, f"r {cell.r}") for row, cell in enumerate(cells[::_COLUMNS])],
             "top": [(at + side / 2, f"α {cells[at].alpha:g}") for at in range(0, _COLUMNS, side)],
-            "bottom": [(at + 0.5, f"β {cells[at].beta:g}") for at in range(_COLUMNS)],
+            "bottom": [(at + 0.5, f"{cells[at].beta:g}") for at in range(_COLUMNS)],
         }
         for name, labels in ticks.items():
             axis = self.getAxis(name)
             axis.setTicks([labels])
-            axis.setPen(None)
+            axis.setPen(pg.mkPen(None))
             axis.setStyle(tickLength=0, hideOverlappingLabels=False)
 
-        low, high = min(errors.values(), default=0), max(errors.values(), default=0)
-        colours, font, winner = pg.colormap.get("viridis"), QFont(self.font()), best(errors)
+        # A few hopeless cells should not flatten the differences between the rest.
+        low, high = np.percentile(list(errors.values()) or [0], (0, 90))
+        colours, font, winner = (
+            pg.colormap.get("viridis"),
+            QFont(self.font()),
+            best(errors) if errors else None,
+        )
         font.setPointSizeF(8)
         brushes, pens = [], []
         for at, cell in enumerate(cells):
@@ -50,7 +55,7 @@ class GridPlot(Plot):
                 brushes.append(faint(self.inks.muted, 28))
                 continue
             # Differences of under a point are noise, and should not span the whole scale.
-            goodness = 1 - (errors[cell] - low) / max(high - low, 0.01)
+            goodness = max(1 - (errors[cell] - low) / max(high - low, 0.01), 0)
             brushes.append(colours.mapToQColor(0.1 + 0.85 * goodness))
             text = pg.TextItem(
                 f"{errors[cell] * 100:.1f}", "k" if goodness > 0.55 else "w", anchor=(0.5, 0.5)

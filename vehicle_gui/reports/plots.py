@@ -105,7 +105,6 @@ class ThresholdPlot(Plot):
     """Pressing or dragging anywhere asks for a threshold; `set_threshold` shows it."""
 
     dragged = Signal(float)
-    name = ""  # of the exported file
 
     def __init__(self, inks: Inks) -> None:
         super().__init__(inks)
@@ -142,8 +141,6 @@ class ThresholdPlot(Plot):
 
 
 class ScorePlot(ThresholdPlot):
-    name = "scores"
-
     def draw(self, active: Measurement, retrained: Measurement | None = None) -> None:
         inks = self.inks
         key = [
@@ -167,8 +164,6 @@ class ScorePlot(ThresholdPlot):
 
 
 class RatePlot(ThresholdPlot):
-    name = "rates"
-
     def draw(self, active: Measurement, retrained: Measurement | None = None) -> None:
         inks, at = self.inks, steps(active.curve)
         series = [
@@ -181,20 +176,19 @@ class RatePlot(ThresholdPlot):
         self.rule("left", {power: f"{10.0 ** (power + 2):g}%" for power in range(-3, 1)})
         for rate, ink, _ in series:
             if rate is not active.missed_twins:
-                ends = [pg.PlotCurveItem(at, _logarithm(end)) for end in rate.band(at)]
+                erring = at[rate.errors(at) > 0]  # where the line is drawn
+                ends = [pg.PlotCurveItem(erring, _logarithm(end)) for end in rate.band(erring)]
                 self.still(pg.FillBetweenItem(*ends, brush=faint(ink, 38)))
-            self.line(at, _logarithm(rate.errors(at) / len(rate.scores)), ink)
+            self.line(at, _logarithm(rate.share(at)), ink)
         if retrained:
             for share in retrained.curve.far(at), retrained.curve.frr(at):
                 self.line(at, _logarithm(share), inks.retrained)
-        self.setYRange(np.log10(_RATE_FLOOR), 0.15, padding=0)
+        self.setYRange(np.log10(_RATE_FLOOR), 0.25, padding=0)
         self._add_line(active, retrained)
 
 
 class TradeOffPlot(ThresholdPlot):
     """The detection error trade-off (DET): both rates on normal-deviate axes."""
-
-    name = "trade-off"
 
     def draw(self, active: Measurement, retrained: Measurement | None = None) -> None:
         inks = self.inks

@@ -1,9 +1,9 @@
-"""Writes a measurement's plots as PNG, and the numbers behind them as CSV."""
+"""The Tuning page's plots as pictures, in colours for paper."""
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QBuffer, QRectF
+from PySide6.QtGui import QImage, QImageWriter, QPainter
 
 from vehicle_gui.domain.verifier import Parameters
 from vehicle_gui.reports.grid_plot import GridPlot
@@ -14,8 +14,8 @@ from vehicle_gui.services.tuning.measurement import Measurement
 _WIDTH, _HEIGHT, _SHARPNESS = 460, 360, 2
 
 
-def rates_picture(active: Measurement, threshold: float, retrained: Measurement | None = None) -> QImage:
-    """The three plots side by side, in colours for paper."""
+def rates_picture(active: Measurement, retrained: Measurement | None, threshold: float) -> QImage:
+    """The three plots side by side."""
     ensure_application()
     plots = [kind(Inks()) for kind in THRESHOLD_PLOTS]
     for plot in plots:
@@ -32,6 +32,13 @@ def grid_picture(cells: Sequence[Parameters], errors: Mapping[Parameters, float]
     return _side_by_side([plot], 2 * _WIDTH)
 
 
+def png(picture: QImage) -> bytes:
+    """Unlike drawing, this may run on any thread."""
+    buffer = QBuffer()
+    QImageWriter(buffer, b"png").write(picture)
+    return bytes(buffer.data().data())
+
+
 def _side_by_side(plots: Sequence[Plot], width: int) -> QImage:
     picture = QImage(len(plots) * width * _SHARPNESS, _HEIGHT * _SHARPNESS, QImage.Format.Format_RGB32)
     picture.setDevicePixelRatio(_SHARPNESS)
@@ -39,6 +46,6 @@ def _side_by_side(plots: Sequence[Plot], width: int) -> QImage:
         for place, plot in enumerate(plots):
             plot.resize(width, _HEIGHT)
             plot.grab()  # axes learn their sizes when they are first painted
-            painter.drawPixmap(QRectF(place * width, 0, width, _HEIGHT), plot.grab(), QRectF())
+            plot.scene().render(painter, QRectF(place * width, 0, width, _HEIGHT), QRectF(plot.rect()))
             plot.deleteLater()
     return picture

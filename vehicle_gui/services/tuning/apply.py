@@ -7,8 +7,9 @@ from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.progress import SILENT, Progress
 from vehicle_gui.domain.verifier import Target
 from vehicle_gui.services import cases, versions
-from vehicle_gui.services.calibrate import ActiveVerifier, active_verifier
+from vehicle_gui.services.candidates import ActiveVerifier
 from vehicle_gui.services.site import Site
+from vehicle_gui.services.versions import active_verifier
 from vehicle_gui.store import settings
 from vehicle_gui.store.plate_gaps import PlateGap
 
@@ -16,6 +17,7 @@ _BEFORE = "before tuning"
 
 
 class Preview(NamedTuple):
+    before: float  # the threshold in force
     threshold: float
     would_open: list[PlateGap]
     would_close: list[PlateGap]
@@ -25,29 +27,32 @@ def preview(
     site: Site, target: Target, retrained: ActiveVerifier | None = None, progress: Progress = SILENT
 ) -> Preview:
     cases.update_cases(site, progress)  # or the lists would be those of an older version
-    threshold = (retrained or active_verifier(site)).threshold_for(target)
-    return Preview(threshold, *cases.preview_threshold(site, threshold, retrained, progress))
+    active = active_verifier(site)
+    threshold = (retrained or active).threshold_for(target)
+    return Preview(
+        active.threshold, threshold, *cases.preview_threshold(site, threshold, retrained, progress)
+    )
 
 
 def apply(
     site: Site, target: Target, retrained: ActiveVerifier | None = None, progress: Progress = SILENT
-) -> None:
-    """Cases follow the new threshold. Verdicts are never touched."""
+) -> float:
+    """Cases follow the new threshold, which is returned. Verdicts are never touched."""
     progress.check()
     with site.db.write():
         _remember(site, with_version=retrained is not None)
-        if retrained:
-            versions.install(site, retrained, "Tuned")
         if target != versions.target(site):
             versions.set_target(site, target)
-    cases.update_cases(site, progress, close_cases=True)
+        if retrained:
+            versions.install(site, retrained, "Tuned")
+    return _rejudge(site, progress)
 
 
-def restore(site: Site, version: int, progress: Progress = SILENT) -> None:
+def restore(site: Site, version: int, progress: Progress = SILENT) -> float:
     with site.db.write():
         _remember(site, with_version=True)
         versions.restore(site, version)
-    cases.update_cases(site, progress, close_cases=True)
+    return _rejudge(site, progress)
 
 
 def can_undo(site: Site) -> bool:
@@ -55,7 +60,7 @@ def can_undo(site: Site) -> bool:
         return bool(settings.get(c, _BEFORE))
 
 
-def undo(site: Site, progress: Progress = SILENT) -> None:
+def undo(site: Site, progress: Progress = SILENT) -> float:
     """Back to before the last `apply` or `restore`, even after a restart."""
     with site.db.write() as c:
         if not (before := settings.get(c, _BEFORE)):
@@ -65,7 +70,12 @@ def undo(site: Site, progress: Progress = SILENT) -> None:
         if (target := Target(**before["target"])) != versions.target(site):
             versions.set_target(site, target)
         settings.put(c, _BEFORE, {})
+    return _rejudge(site, progress)
+
+
+def _rejudge(site: Site, progress: Progress) -> float:
     cases.update_cases(site, progress, close_cases=True)
+    return active_verifier(site).threshold
 
 
 def _remember(site: Site, with_version: bool) -> None:

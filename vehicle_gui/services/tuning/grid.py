@@ -1,19 +1,24 @@
 """Eq. 24: the r, α and β with the least FAR + FRR."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from itertools import product
 
-from joblib import Parallel, delayed
+from joblib import delayed
 
+from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.progress import SILENT, Progress
 from vehicle_gui.domain.verifier import Parameters
-from vehicle_gui.services.analysis import one_thread_each
+from vehicle_gui.learn.calibration import Calibration
+from vehicle_gui.services import candidates, cluster
+from vehicle_gui.services.sample import Sample
 from vehicle_gui.services.tuning.study import Study
 
 RANKS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)  # r, as a share of the HOG's length
 PENALTIES = (0.01, 0.1, 1.0, 10.0)  # α and β
 STAGE = "Trying settings"
+_PATIENCE = 1800  # seconds that a cluster may take over one cell
 
 
 def cells(base: Parameters) -> list[Parameters]:
@@ -25,26 +30,30 @@ def cells(base: Parameters) -> list[Parameters]:
 
 
 def search(
-    study: Study, wanted: Sequence[Parameters], progress: Progress = SILENT
+    study: Study, wanted: Sequence[Parameters], progress: Progress = SILENT, scheduler: str | None = None
 ) -> Iterator[tuple[Parameters, float]]:
-    """Each cell with its least FAR + FRR for WNMF alone, cross-fitted, as soon as it is known."""
+    """Each cell with its least FAR + FRR for WNMF alone, as soon as it is known. All have one HOG."""
     progress.step(STAGE, 0, len(wanted))
-    quiet = Progress(cancelled=progress.cancelled)
-    prepared = {hog: study.with_hog(hog) for hog in {cell.hog for cell in wanted}}
-
-    def error(cell: Parameters) -> tuple[Parameters, float]:
-        return cell, prepared[cell.hog].wnmf_curve(cell, quiet).least_total_error
-
-    # Threads: the fits are matrix products, which run side by side, and each stops at its next step.
-    with one_thread_each():
-        results = Parallel(n_jobs=-1, backend="threading", return_as="generator_unordered")(
-            delayed(error)(cell) for cell in wanted
-        )
-        for done, result in enumerate(results, 1):
-            yield result
+    sample, _ = study.at_hog(wanted[0].hog)
+    candidates.require_plates(sample)
+    # Threads here stop at a fit's next step. A cluster's workers cannot be told, and are simply left.
+    stop = () if scheduler else (Progress(cancelled=progress.cancelled),)
+    calls = (delayed(_error)(sample, study.active.calibration, cell, *stop) for cell in wanted)
+    with cluster.parallel(scheduler, patience=_PATIENCE) as run, closing(run(calls)) as errors:
+        for done, (cell, error) in enumerate(zip(wanted, errors, strict=True), 1):
+            yield cell, error
             progress.step(STAGE, done, len(wanted))
 
 
-def best(errors: Mapping[Parameters, float]) -> Parameters | None:
+def _error(sample: Sample, start: Calibration, cell: Parameters, progress: Progress = SILENT) -> float:
+    """The same fit as retraining with these parameters, so that trying a cell shows what it promised."""
+    try:
+        fitted = candidates.fit_candidate(sample, start, cell, progress)
+    except UserError:  # α left no basis, which is no better than guessing
+        return 1.0
+    return fitted.evidence.curve("wnmf").least_total_error
+
+
+def best(errors: Mapping[Parameters, float]) -> Parameters:
     """Among equals, the fewest bases."""
-    return min(errors, key=lambda cell: (errors[cell], cell.r, cell.alpha, cell.beta), default=None)
+    return min(errors, key=lambda cell: (errors[cell], cell.r, cell.alpha, cell.beta))

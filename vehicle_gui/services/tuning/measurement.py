@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vehicle_gui.learn.rates import ErrorCurve, ErrorRate, Rate
+from vehicle_gui.services.pairs import Pairs
 
 ENOUGH_PLATES = 20  # with fewer repeat plates, the rates are too rough to tune by
 CAMERA_PAIRS = 30  # the busiest ones are broken down
 LIGHT = ("day", "day against night", "night")  # by how many of a pair's faces were seen at night
+_NEARBY = 12  # pairs on each side of a threshold, among which those shown are chosen
 _STEPS = 240  # thresholds at which curves are drawn
 
 
@@ -20,19 +22,9 @@ class Faces:
 
     ids: NDArray  # of the sightings
     plates: NDArray  # a number for each plate
-    cameras: NDArray  # names
-    night: NDArray
     looks: NDArray  # a number for each model in each colour; -1 where either is unknown
-
-
-@dataclass(frozen=True)
-class Pairs:
-    """All arrays are (pairs,); `first` and `second` index the faces."""
-
-    first: NDArray
-    second: NDArray
-    scores: NDArray
-    wnmf: NDArray  # the score of the WNMF code alone
+    cameras: NDArray | None = None  # names; None for photographs that no camera of the site took
+    night: NDArray | None = None
 
 
 @dataclass(frozen=True)
@@ -75,24 +67,23 @@ class CloseCall:
 
 
 class Measurement:
-    """`gaps` holds each repeat plate's gap score: the number that opens its case."""
-
-    def __init__(self, faces: Faces, pairs: Pairs, gaps: NDArray, traffic: Traffic) -> None:
+    def __init__(self, faces: Faces, pairs: Pairs, traffic: Traffic) -> None:
         self.faces, self.pairs, self.traffic = faces, pairs, traffic
         self._plates = np.column_stack([faces.plates[pairs.first], faces.plates[pairs.second]])
-        self._genuine = genuine = self._plates[:, 0] == self._plates[:, 1]
+        self._scores, genuine = pairs.scores["all"], pairs.genuine
         looks = faces.looks[pairs.first]
         twins = (looks >= 0) & (looks == faces.looks[pairs.second])
 
-        self.curve = ErrorCurve(pairs.scores[genuine], pairs.scores[~genuine])
-        self.wnmf_curve = ErrorCurve(pairs.wnmf[genuine], pairs.wnmf[~genuine])
+        self.curve, self.wnmf_curve = (
+            ErrorCurve(scores[genuine], scores[~genuine]) for scores in (self._scores, pairs.scores["wnmf"])
+        )
         self.false_alarms = self._rate(genuine, below=True)
         self.missed_clones = self._rate(~genuine, below=False)
         self.missed_twins = self._rate(~genuine & twins, below=False)
-        self.plates_flagged = ErrorRate(gaps, np.arange(len(gaps)), below=True)
+        self.plates_flagged = ErrorRate(pairs.gaps["all"], np.arange(len(pairs.repeats)), below=True)
         self.groups = list(self._groups())
         self._ranked = [
-            kind[np.argsort(pairs.scores[kind])] for kind in map(np.flatnonzero, (genuine, ~genuine))
+            kind[np.argsort(self._scores[kind])] for kind in map(np.flatnonzero, (genuine, ~genuine))
         ]
 
     @property
@@ -115,24 +106,37 @@ class Measurement:
         )
 
     def close_calls(self, threshold: float, genuine: bool, count: int) -> list[CloseCall]:
-        """The pairs of one kind whose scores are nearest the threshold, lowest first."""
+        """The pairs of one kind whose scores are nearest the threshold, lowest first.
+
+        One odd face is in many such pairs, so each is of other plates, as far as those nearby allow.
+        """
         scores = self.curve.genuine if genuine else self.curve.impostor
-        start = max(int(np.searchsorted(scores, threshold)) - count, 0)
-        nearest = start + np.sort(np.argsort(abs(scores[start : start + 2 * count] - threshold))[:count])
+        start = max(int(np.searchsorted(scores, threshold)) - _NEARBY, 0)
+        nearby = start + np.argsort(abs(scores[start : start + 2 * _NEARBY] - threshold), kind="stable")
+        fresh, repeated, seen = [], [], set[int]()
+        for at in self._ranked[not genuine][nearby].tolist():
+            plates = self._plates[at].tolist()
+            if seen.isdisjoint(plates):
+                fresh.append(at)
+                seen.update(plates)
+            else:
+                repeated.append(at)
         ids, pairs = self.faces.ids, self.pairs
         return [
-            CloseCall(int(ids[pairs.first[at]]), int(ids[pairs.second[at]]), float(pairs.scores[at]), genuine)
-            for at in self._ranked[not genuine][nearest]
+            CloseCall(int(ids[pairs.first[at]]), int(ids[pairs.second[at]]), float(self._scores[at]), genuine)
+            for at in sorted((fresh + repeated)[:count], key=self._scores.item)
         ]
 
     def _rate(self, chosen: NDArray, *, below: bool) -> ErrorRate:
-        return ErrorRate(self.pairs.scores[chosen], self._plates[chosen], below=below)
+        return ErrorRate(self._scores[chosen], self._plates[chosen], below=below)
 
     def _groups(self) -> Iterator[Group]:
         def group(kind: str, name: str, chosen: NDArray) -> Group:
-            impostor, genuine = chosen & ~self._genuine, chosen & self._genuine
+            impostor, genuine = chosen & ~self.pairs.genuine, chosen & self.pairs.genuine
             return Group(kind, name, self._rate(impostor, below=False), self._rate(genuine, below=True))
 
+        if self.faces.cameras is None or self.faces.night is None:
+            return
         first, second = self.pairs.first, self.pairs.second
         dark = self.faces.night[first].astype(int) + self.faces.night[second]
         for count in np.unique(dark):

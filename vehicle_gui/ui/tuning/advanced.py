@@ -8,21 +8,24 @@ from vehicle_gui.domain.progress import Progress
 from vehicle_gui.domain.verifier import MAX_HOG_LENGTH, HogSettings, Parameters
 from vehicle_gui.reports.grid_plot import GridPlot
 from vehicle_gui.services.tuning import grid
+from vehicle_gui.services.tuning.measurement import percent
 from vehicle_gui.services.tuning.study import Study
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.inks import inks
 from vehicle_gui.ui.jobs import Job
+from vehicle_gui.ui.tuning.draft import Draft
 from vehicle_gui.ui.widgets import STRETCH, ElidedLabel, button, column, label, row, set_role, tooltip
 
 
 class ParametersForm(QWidget):
-    edited = Signal(object)  # Parameters, or None while the fields do not fit together
+    edited = Signal(object)  # Parameters
 
     def __init__(self) -> None:
         super().__init__()
+        self._shown: Parameters | None = None
         self.fields: dict[str, QDoubleSpinBox] = {}
-        layout = QGridLayout(horizontalSpacing=theme.TIGHT, verticalSpacing=theme.TIGHT)
+        layout = QGridLayout(horizontalSpacing=theme.GAP, verticalSpacing=theme.TIGHT)
         fields = (
             ("r", self.tr("Bases r"), 2, MAX_HOG_LENGTH, 20, self.tr("How many patterns describe a face.")),
             ("alpha", self.tr("Penalty α"), 0, 1000, 0.1, self.tr("Holds the patterns' weights down.")),
@@ -51,12 +54,32 @@ class ParametersForm(QWidget):
         self.setLayout(column(layout, self.status, STRETCH, row(self.reset, STRETCH)))
         self.setFixedWidth(self.sizeHint().width())
 
-    def set_parameters(self, parameters: Parameters) -> None:
-        for name, field in self.fields.items():
-            with QSignalBlocker(field):
-                field.setValue(getattr(parameters if hasattr(parameters, name) else parameters.hog, name))
+    def show_draft(self, draft: Draft) -> None:
+        parameters = draft.parameters or draft.active.parameters
+        # Only when they differ, or a refresh would wipe out what is being typed.
+        if parameters != self._shown:
+            self._shown = parameters
+            for name, field in self.fields.items():
+                with QSignalBlocker(field):
+                    field.setValue(getattr(parameters if hasattr(parameters, name) else parameters.hog, name))
+        self.reset.setEnabled(draft.parameters is not None)
+        if draft.problem:
+            self._say(draft.problem, "danger")
+        elif draft.retraining:
+            self._say(self.tr("Retraining…"))
+        elif draft.retrained and draft.in_force:
+            rates = [
+                percent(getattr(trial.measurement, curve).equal_error_rate)
+                for curve in ("curve", "wnmf_curve")
+                for trial in (draft.retrained, draft.in_force)
+            ]
+            self._say(
+                self.tr("Equal error {0}, against {1} in force. WNMF alone {2}, against {3}.").format(*rates)
+            )
+        else:
+            self._say(self.tr("A change retrains, and draws the new curves over those in force."))
 
-    def say(self, text: str, role: str = "caption") -> None:
+    def _say(self, text: str, role: str = "caption") -> None:
         set_role(self.status, role)
         self.status.setText(text)
 
@@ -65,8 +88,9 @@ class ParametersForm(QWidget):
         try:
             parameters = Parameters(int(r), alpha, beta, int(norm), HogSettings(*map(int, hog)))
         except UserError as error:
-            self.edited.emit(None)
-            self.say(str(error), "danger")
+            self._shown = None
+            self.reset.setEnabled(True)
+            self._say(str(error), "danger")
         else:
             self.edited.emit(parameters)
 
@@ -80,6 +104,7 @@ class GridSearch(QWidget):
         self.cells = grid.cells(Parameters())
         self.errors: dict[Parameters, float] = {}
         self._study: Study | None = None
+        self._newest: Study | None = None
         self._job: Job | None = None
         self.plot = GridPlot(inks())
         self.status = ElidedLabel(role="caption")
@@ -95,15 +120,13 @@ class GridSearch(QWidget):
             self._stop()
             self.cells, self.errors = grid.cells(base), {}
             self._draw()
-        if not (self.errors or self._job):
-            self._study = study
         self._newest = study
 
     def _start_or_stop(self) -> None:
         if self._job:
             self._stop()
-        elif self._study:
-            if len(self.errors) in (0, len(set(self.cells))):
+        elif self._newest:
+            if self._study is None or len(self.errors) in (0, len(set(self.cells))):
                 self._study, self.errors = self._newest, {}
             study, wanted = self._study, [cell for cell in self.cells if cell not in self.errors]
             add = self.context.jobs.relay(self._add, self)
@@ -128,7 +151,7 @@ class GridSearch(QWidget):
             self._draw()
 
     def _add(self, cell: Parameters, error: float) -> None:
-        if cell in self.cells:
+        if self._job and cell in self.cells:
             self.errors[cell] = error
             self._draw()
 

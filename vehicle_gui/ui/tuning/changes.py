@@ -3,19 +3,25 @@
 from PySide6.QtWidgets import QWidget
 
 from vehicle_gui.services.tuning.apply import Preview
+from vehicle_gui.services.tuning.measurement import percent
+from vehicle_gui.services.tuning.study import Trial
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.widgets import Column, Dialog, RowTable, column, label, row
 
 
 class ApplyDialog(Dialog):
-    def __init__(self, parent: QWidget, before: float, preview: Preview, retrained: bool):
+    def __init__(self, parent: QWidget, preview: Preview, in_force: Trial | None, retrained: Trial | None):
         super().__init__(parent, parent.tr("Apply tuning"), parent.tr("Apply"))
         heading = (
             self.tr("Use the retrained verifier, with a threshold of {1:.3f}?")
             if retrained
             else self.tr("Move the threshold from {0:.3f} to {1:.3f}?")
         )
-        self.body.addWidget(label(heading.format(before, preview.threshold), "heading"))
+        self.body.addWidget(label(heading.format(preview.before, preview.threshold), "heading"))
+        if in_force and retrained:
+            old, new = (trial.measurement.curve.equal_error_rate for trial in (in_force, retrained))
+            words = self.tr("Its equal error is {0}, against {1} now.").format(percent(new), percent(old))
+            self.body.addWidget(label(words, "warning" if new > old else ""))
         columns = [
             Column(self.tr("Plate"), lambda found: found.plate),
             Column(

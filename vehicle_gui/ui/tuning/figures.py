@@ -7,6 +7,8 @@ from vehicle_gui.services.tuning.measurement import ENOUGH_PLATES, Measurement, 
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.widgets import Card, ElidedLabel, Figure, label, set_role, tooltip
 
+_VAGUE = 0.6  # an interval wider than this says nothing
+
 
 class RateFigure(Figure):
     """A figure with its count and, on a line of its own, its interval."""
@@ -24,6 +26,8 @@ class RateFigure(Figure):
     def set_rate(self, rate: Rate, counted: str, none: str = "") -> None:
         if rate.total:
             interval = self.tr("likely {0} to {1}").format(percent(rate.low), percent(rate.high))
+            if rate.high - rate.low > _VAGUE:
+                interval = self.tr("too few to be sure")
             self.set_figure(percent(rate.value), counted.format(rate.errors, rate.total), interval)
         else:
             self.set_figure("–", none)
@@ -45,7 +49,10 @@ class FiguresCard(Card):
         )
         self.alarms = RateFigure(
             self.tr("False alarms (FRR)"),
-            self.tr("Pairs of passages of one plate that would be taken for two vehicles."),
+            self.tr(
+                "Pairs of passages of one plate that would be taken for two vehicles."
+                " A clone counts among them until its verdict is given."
+            ),
         )
         self.plates = RateFigure(
             self.tr("Repeat plates flagged"),

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QSlider
 
 from vehicle_gui.domain.verifier import Target
-from vehicle_gui.ui.widgets import STRETCH, Card, choice, label, row, select
+from vehicle_gui.ui.widgets import STRETCH, Card, ElidedLabel, choice, label, row, select
 
 _STEPS = 1000  # of the slider, to one unit of score
 _LIMIT = 9.0
@@ -15,6 +15,7 @@ class ThresholdCard(Card):
 
     def __init__(self) -> None:
         super().__init__(self.tr("Threshold"))
+        self.knows_daily_traffic = True
         self._amounts = {"false-alarms": Target().value, "cases-per-day": 5.0}
         goals = [
             (self.tr("False-alarm budget"), "false-alarms"),
@@ -24,14 +25,14 @@ class ThresholdCard(Card):
             (self.tr("Fixed threshold"), "threshold"),
         ]
         self._meanings = {
-            "false-alarms": self.tr("Flags at most this share of honest repeat plates."),
-            "cases-per-day": self.tr("Opens about this many cases on looks each day."),
-            "equal-error": self.tr("Misses clones as often as it raises false alarms."),
-            "best-separation": self.tr("The best GAR − FAR: least of both errors, summed."),
-            "threshold": self.tr("Faces less alike than this count as two vehicles."),
+            "false-alarms": self.tr("Flags this share of honest repeat plates."),
+            "cases-per-day": self.tr("Opens this many cases a day, on looks."),
+            "equal-error": self.tr("Makes both kinds of error equally likely."),
+            "best-separation": self.tr("The best GAR − FAR: least errors, summed."),
+            "threshold": self.tr("Faces less alike count as two vehicles."),
         }
         self.goal = choice(self.tr("Goal"), goals, self._choose_goal)
-        self.meaning = label(role="caption", wrap=True)
+        self.meaning = ElidedLabel(role="caption")
         self.amount = QDoubleSpinBox(keyboardTracking=False, accessibleName=self.tr("Budget"), decimals=2)
         self.amount.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         self.typed = QDoubleSpinBox(keyboardTracking=False, decimals=3, minimum=-_LIMIT, maximum=_LIMIT)
@@ -64,7 +65,9 @@ class ThresholdCard(Card):
             self.typed.setValue(threshold)
             self.slider.setValue(round(threshold * _STEPS))
             select(self.goal, target.kind)
-            self.meaning.setText(self._meanings[target.kind])
+            waiting = target.kind == "cases-per-day" and not self.knows_daily_traffic
+            later = self.tr("Takes effect after a day of traffic.")
+            self.meaning.setText(later if waiting else self._meanings[target.kind])
             self.amount.setVisible(target.kind in self._amounts)
             if target.kind in self._amounts:
                 self._amounts[target.kind] = target.value
