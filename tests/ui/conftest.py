@@ -31,8 +31,14 @@ def errors():
 
 
 @pytest.fixture
-def context(qtbot, site, errors, monkeypatch, tmp_path):
+def preferences_folder(monkeypatch, tmp_path):
+    """Each test starts at a desk that remembers nothing."""
     monkeypatch.setattr(preferences, "user_data_path", lambda *_, **__: tmp_path / "desk")
+    return tmp_path / "desk"
+
+
+@pytest.fixture
+def context(qtbot, site, errors, preferences_folder):
     threads = set(threading.enumerate())
     collector = GarbageCollector()
     theme.apply("light")

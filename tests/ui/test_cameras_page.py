@@ -76,9 +76,7 @@ def test_the_name_template_previews_as_it_is_typed(editing, eventually):
 
 
 def test_zones_and_formats_are_saved(editing, site, settle, qtbot):
-    editing.formats.countries.findItems("Spain", Qt.MatchFlag.MatchExactly)[0].setCheckState(
-        Qt.CheckState.Checked
-    )
+    editing.formats.countries["Spain"].setChecked(True)
     editing.formats.patterns.setText("LLDD LLL, ")
     editing.tabs.setCurrentWidget(editing.zones)
     settle()

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 from vehicle_gui.domain.cameras import Camera
-from vehicle_gui.domain.cases import Alert
+from vehicle_gui.domain.cases import Alert, CaseCounts
 from vehicle_gui.domain.registry import RegistryImport
+from vehicle_gui.domain.sightings import Sighting, SightingFilter
 from vehicle_gui.domain.verifier import Version
-from vehicle_gui.services import alerts, registry, sightings
+from vehicle_gui.services import alerts, audit, search, sightings
 from vehicle_gui.services.cameras import list_cameras
 from vehicle_gui.services.cases import case_counts
-from vehicle_gui.services.make_model import class_names
 from vehicle_gui.services.retention import StorageSettings
 from vehicle_gui.services.site import Site
-from vehicle_gui.services.versions import versions
+from vehicle_gui.store import classifiers, registry, verifier
+
+LATEST = 24
 
 Step = Literal["frames", "review", "repeats", "registry", "teach", "formats", "positions", "retention"]
 
@@ -24,7 +26,9 @@ class Pulse:
 
     cameras: list[Camera]
     newest_sighting: int
-    open_cases: int
+    newest_entry: int  # of the audit log
+    cases: CaseCounts
+    models: object  # differs once the verifier, the classifier or the registry has changed
     alerts: list[Alert]
 
 
@@ -32,9 +36,10 @@ class Pulse:
 class Overview:
     cameras: list[Camera]
     sightings: int
+    latest: list[Sighting]
     open_cases: int
     settled_cases: int
-    verifier: Version
+    verifier: Version | None  # None while the shipped calibration is in use
     taught: list[str]
     registry: RegistryImport | None
     retention_days: int | None
@@ -46,7 +51,7 @@ class Overview:
         wanted: dict[Step, bool] = {
             "frames": not self.sightings,
             "review": self.open_cases > 0,
-            "repeats": self.sightings > 0 and self.verifier.version == 0,
+            "repeats": self.sightings > 0 and self.verifier is None,
             "registry": self.registry is None,
             "teach": self.sightings > 0 and not self.taught,
             "formats": any(not camera.vision.plate_formats for camera in self.cameras),
@@ -57,20 +62,30 @@ class Overview:
 
 
 def pulse(site: Site) -> Pulse:
+    with site.db.read() as c:
+        models = verifier.active(c), classifiers.latest(c), registry.current(c)
     return Pulse(
-        list_cameras(site), sightings.newest_id(site), case_counts(site).queue, alerts.open_alerts(site)
+        cameras=list_cameras(site),
+        newest_sighting=sightings.newest_id(site),
+        newest_entry=next((entry.id for entry in audit.entries(site, limit=1)), 0),
+        cases=case_counts(site),
+        models=models,
+        alerts=alerts.open_alerts(site),
     )
 
 
 def overview(site: Site) -> Overview:
     cases = case_counts(site)
+    with site.db.read() as c:
+        calibrated, taught, imported = verifier.active(c), classifiers.class_names(c), registry.current(c)
     return Overview(
         cameras=list_cameras(site),
         sightings=sightings.count(site),
+        latest=search.search(site, SightingFilter(), limit=LATEST, record=False),
         open_cases=cases.queue,
         settled_cases=cases.settled,
-        verifier=next(version for version in versions(site) if version.active),
-        taught=list(class_names(site)),
-        registry=registry.status(site),
+        verifier=calibrated,
+        taught=taught,
+        registry=imported,
         retention_days=site.settings(StorageSettings).retention_days,
     )

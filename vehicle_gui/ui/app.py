@@ -41,13 +41,13 @@ def application() -> QApplication:
     font.setPointSizeF(max(font.pointSizeF(), LEAST_POINT_SIZE))
     app.setFont(font)
     theme.apply(Preferences.load().theme)
-    sys.setswitchinterval(SWITCH_SECONDS)
     return app
 
 
 def run(folder: Path | None, operator: str | None = None) -> int:
     application()
-    collector = GarbageCollector()
+    collector, usual_switch = GarbageCollector(), sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_SECONDS)
     try:
         while True:
             with open_site(folder, operator) as site, logging_to(site.folder):
@@ -64,6 +64,7 @@ def run(folder: Path | None, operator: str | None = None) -> int:
         raise
     finally:
         collector.stop()
+        sys.setswitchinterval(usual_switch)
 
 
 def _show(site: Site, ask_name: bool) -> MainWindow:

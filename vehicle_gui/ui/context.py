@@ -19,6 +19,7 @@ class Context(QObject):
     models_changed = Signal()
     cameras_changed = Signal()
     alerts_changed = Signal()
+    audit_changed = Signal()
     theme_changed = Signal()
     scan_changed = Signal(str, int, int)  # what watching is doing: stage, done, total
 

@@ -11,6 +11,7 @@ from vehicle_gui.demo import is_demo
 from vehicle_gui.services.overview import Pulse
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.lists.importing import TABLE_SUFFIXES
 from vehicle_gui.ui.page import Page
 from vehicle_gui.ui.preferences import Preferences, put_first, window_settings
 from vehicle_gui.ui.settings.dialog import SettingsDialog, SiteSettings
@@ -26,7 +27,6 @@ from vehicle_gui.ui.sightings.look_alikes import LookAlikesDialog
 from vehicle_gui.ui.widgets import button, column, panel, row
 
 FIRST_SIZE = (1366, 768)
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 class MainWindow(QMainWindow):
@@ -190,7 +190,7 @@ class MainWindow(QMainWindow):
             self.resize(min(FIRST_SIZE[0], room.width()), min(FIRST_SIZE[1], room.height()))
 
     def _show_pulse(self, pulse: Pulse) -> None:
-        self.rail.show_open_cases(pulse.open_cases)
+        self.rail.show_open_cases(pulse.cases.queue)
         self.alerts.set_alerts(pulse.alerts)
         self.status.show_pulse(pulse)
         if not self._pages:

@@ -27,13 +27,16 @@ class Page(QWidget):
         self._refresh_timer = QTimer(self, singleShot=True, interval=REFRESH_MS)
         self._refresh_timer.timeout.connect(self._refresh_if_shown)
 
-    def add_header(self, title: str, *controls: QWidget) -> QHBoxLayout:
+    def make_header(self, title: str, *controls: QWidget) -> QHBoxLayout:
         """The title and `self.subtitle` on the left, the page's own controls on the right."""
         heading = label(title, "title")
         heading.setMinimumHeight(32)
-        header = row(heading, theme.TIGHT, (self.subtitle, 1), *controls)
-        self.body.addLayout(header)
         self.setAccessibleName(title)
+        return row(heading, theme.TIGHT, (self.subtitle, 1), *controls)
+
+    def add_header(self, title: str, *controls: QWidget) -> QHBoxLayout:
+        header = self.make_header(title, *controls)
+        self.body.addLayout(header)
         return header
 
     def refresh(self) -> None:

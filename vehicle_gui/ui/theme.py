@@ -33,6 +33,7 @@ class Colours:
     accent: str
     on_accent: str
     accent_soft: str  # behind a selection
+    focus: str  # around the list that has the keyboard
     good: str
     good_soft: str
     warning: str
@@ -55,6 +56,7 @@ LIGHT = Colours(
     accent="#1c62d1",
     on_accent="#ffffff",
     accent_soft="#e1ecfd",
+    focus="#8fb3ec",
     good="#14713f",
     good_soft="#dff3e6",
     warning="#8a5300",
@@ -76,6 +78,7 @@ DARK = Colours(
     accent="#6fa8ff",
     on_accent="#0b1626",
     accent_soft="#203552",
+    focus="#41669f",
     good="#62d193",
     good_soft="#183527",
     warning="#f0b955",

@@ -1,7 +1,5 @@
 """The audit log: who did what, and when. It can be read and exported, never changed."""
 
-from pathlib import Path
-
 from vehicle_gui.domain.audit import AuditEntry, AuditFilter
 from vehicle_gui.services import audit
 from vehicle_gui.ui.context import Context
@@ -15,9 +13,9 @@ from vehicle_gui.ui.widgets import (
     RowTable,
     button,
     choice,
+    export_csv,
     format_time,
     row,
-    save_file,
     search_field,
     set_options,
 )
@@ -32,17 +30,17 @@ class AuditPage(Page):
         self.export_button = button(self.tr("Export CSV…"), self._ask_export, "tray-arrow-down")
         self.add_header(self.tr("Audit"), self.export_button)
         self.subtitle.setText(self.tr("Who did what, and when. Entries cannot be changed."))
-        self.plate = search_field(self.tr("Plate"), self.tr("Plate"), self.refresh)
+        self.plate = search_field(self.tr("Plate"), self.tr("Plate"), self.search)
         self.plate.setFixedWidth(220)
-        self.user = choice(self.tr("Operator"), [], self.refresh)
-        self.action = choice(self.tr("Action"), [], self.refresh)
-        self.period = PeriodChoice(self.refresh)
+        self.user = choice(self.tr("Operator"), [], self.search)
+        self.action = choice(self.tr("Action"), [], self.search)
+        self.period = PeriodChoice(self.search)
         self._offer([], [])
         columns = [
             Column(self.tr("Time"), lambda entry: format_time(entry.time), 185),
             Column(self.tr("Operator"), lambda entry: entry.user, 130),
             Column(self.tr("Action"), lambda entry: entry.action, 140),
-            Column(self.tr("Plate"), lambda entry: entry.plate, 110),
+            Column(self.tr("Plate"), lambda entry: entry.plate, 125, plate=True),
             Column(self.tr("Detail"), audit.describe),
             Column(self.tr("Note"), lambda entry: entry.note, 220),
         ]
@@ -55,11 +53,16 @@ class AuditPage(Page):
         self.table.source.more_wanted.connect(self._load_more)
         self.table.row_activated.connect(lambda entry: entry.plate and context.show_plate(entry.plate))
         self.add_shortcut("Ctrl+E", self.tr("Export these entries as CSV"), self._ask_export)
+        context.audit_changed.connect(self._follow)
+
+    def search(self) -> None:
+        chosen = self.user.currentData(), self.action.currentData(), self.plate.text().strip()
+        self.wanted = AuditFilter(*chosen, *self.period.period())
+        self.refresh()
 
     def refresh(self) -> None:
         site = self.context.site
-        chosen = self.user.currentData(), self.action.currentData(), self.plate.text().strip()
-        wanted = self.wanted = AuditFilter(*chosen, *self.period.period())
+        wanted = self.wanted
         self.context.jobs.query(lambda: audit.entries(site, wanted, limit=PAGE), self._show, self, "page")
         self.context.jobs.query(
             lambda: (audit.users(site), audit.actions(site)),
@@ -68,15 +71,10 @@ class AuditPage(Page):
             "choices",
         )
 
-    def export(self, path: Path) -> None:
-        site, wanted = self.context.site, self.wanted
-
-        def done(count: int) -> None:
-            self.context.notify(self.tr("Exported {n:,} entries to {file}.").format(n=count, file=path.name))
+    def _follow(self) -> None:
+        """New entries appear unless the operator is reading older ones."""
+        if self.isVisible() and self.table.verticalScrollBar().value() == 0:
             self.refresh()
-
-        title = self.tr("Exporting the audit log")
-        self.context.jobs.start(title, lambda _: audit.export_audit(site, wanted, path), done, owner=self)
 
     def _offer(self, users: list[str], actions: list[str]) -> None:
         set_options(self.user, [(self.tr("All operators"), None), *((name, name) for name in users)])
@@ -97,4 +95,5 @@ class AuditPage(Page):
         self.context.jobs.query(lambda: audit.entries(site, wanted, last, PAGE), show, self, "more")
 
     def _ask_export(self) -> None:
-        save_file(self, self.tr("Export these entries"), "audit.csv", self.export)
+        site, wanted = self.context.site, self.wanted
+        export_csv(self, self.context, "audit.csv", lambda path, _: audit.export_audit(site, wanted, path))

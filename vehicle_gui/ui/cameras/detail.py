@@ -91,11 +91,13 @@ class ProblemsCard(Card):
         self._camera: Camera | None = None
         self.retry_button = button(self.tr("Retry all"), self.retry, "refresh")
         self.header.addWidget(self.retry_button)
+        self.retry_button.hide()
         columns = [
-            Column(self.tr("File"), lambda problem: os.path.basename(problem.file), 190),
+            Column(self.tr("File"), lambda problem: os.path.basename(problem.file), 170),
             Column(self.tr("Reason"), lambda problem: problem.reason),
         ]
         self.table = RowTable(self.tr("Problem files; Enter retries one"), columns, key=lambda one: one.file)
+        self.table.wrap_rows()
         self.table.row_activated.connect(self.retry)
         self.list = OrEmpty(self.table, EmptyState("file-check-outline", self.tr("No problem files")))
         self.body.addWidget(self.list, 1)
@@ -122,4 +124,4 @@ class ProblemsCard(Card):
         if problems != self.table.rows:
             self.table.set_rows(problems)
         self.list.set_empty(not problems)
-        self.retry_button.setEnabled(bool(problems))
+        self.retry_button.setVisible(bool(problems))

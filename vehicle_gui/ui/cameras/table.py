@@ -1,15 +1,12 @@
 """Every camera's health at a glance."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import QCoreApplication, QRectF
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from vehicle_gui.domain.health import CameraHealth
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.widgets import Column, RowTable, format_age
-from vehicle_gui.ui.widgets.tables import Index
+from vehicle_gui.ui.widgets.tables import PaintedCell
 
 STATUS_COLOURS = {"watched": "good", "offline": "danger", "paused": "warning", "idle": "muted"}
 PLOT_COLUMN = 3
@@ -73,28 +70,13 @@ class CameraTable(RowTable):
             Column(tr("Clock"), clock_text, 110, colour=lambda one: "warning" if one.clock_warning else None),
         ]
         super().__init__(tr("Cameras"), columns, key=lambda one: one.camera.id)
-        self.setItemDelegateForColumn(PLOT_COLUMN, _Plot(self))
+        self.setItemDelegateForColumn(PLOT_COLUMN, PaintedCell(self.source, _paint_bars))
 
 
-def _paint_bars(painter: QPainter, rect: QRectF, values: Sequence[int]) -> None:
+def _paint_bars(painter: QPainter, rect: QRectF, health: CameraHealth) -> None:
+    values = health.frames_per_hour
     colours, most, width = theme.colours(), max(values, default=0) or 1, rect.width() / max(1, len(values))
     for place, value in enumerate(values):
         height = max(2.0, rect.height() * value / most) if value else 1
         bar = QRectF(rect.left() + place * width, rect.bottom() - height, width - 1, height)
         painter.fillRect(bar, QColor(colours.accent if value else colours.outline))
-
-
-class _Plot(QStyledItemDelegate):
-    def __init__(self, table: CameraTable):
-        super().__init__(table)
-        self._table = table
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        option.text = ""  # it is there for the tooltip and for screen readers
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        _paint_bars(
-            painter, QRectF(option.rect).adjusted(9, 6, -9, -7), self._table.rows[index.row()].frames_per_hour
-        )

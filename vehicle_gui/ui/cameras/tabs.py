@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QLineEdit, QListView, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from vehicle_gui.domain.geometry import Box
 from vehicle_gui.domain.plate_formats import PRESETS
@@ -13,6 +13,8 @@ from vehicle_gui.ui import theme
 from vehicle_gui.ui.cameras.zones import ZoneEditor
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.widgets import (
+    STRETCH,
+    Card,
     Column,
     RowTable,
     button,
@@ -23,9 +25,11 @@ from vehicle_gui.ui.widgets import (
     row,
     set_role,
     time_source_text,
+    tooltip,
 )
 
 TYPING_MS = 250
+COUNTRIES_ACROSS = 4
 
 
 class NamesTab(QWidget):
@@ -93,17 +97,13 @@ class NamesTab(QWidget):
 class FormatsTab(QWidget):
     def __init__(self, formats: Sequence[str]):
         super().__init__()
-        self.countries = QListWidget()
-        self.countries.setWrapping(True)
-        self.countries.setResizeMode(QListView.ResizeMode.Adjust)
-        self.countries.setAccessibleName(self.tr("Countries"))
+        self.countries = {name: QCheckBox(name) for name in PRESETS}
         chosen = {text.casefold() for text in formats}
-        for name, patterns in PRESETS.items():
-            item = QListWidgetItem(name, self.countries)
-            item.setToolTip(", ".join(patterns))
-            item.setCheckState(
-                Qt.CheckState.Checked if name.casefold() in chosen else Qt.CheckState.Unchecked
-            )
+        grid = QGridLayout(verticalSpacing=theme.GAP)
+        for number, (name, box) in enumerate(self.countries.items()):
+            box.setToolTip(tooltip(", ".join(PRESETS[name])))
+            box.setChecked(name.casefold() in chosen)
+            grid.addWidget(box, *divmod(number, COUNTRIES_ACROSS))
         presets = {name.casefold() for name in PRESETS}
         own = ", ".join(text for text in formats if text.casefold() not in presets)
         self.patterns = QLineEdit(own, placeholderText="LLDD LLL, DDD LLL?")
@@ -114,13 +114,11 @@ class FormatsTab(QWidget):
             "L is a letter, D a digit, X either, and ? makes the one before optional. Commas part patterns."
         )
         own_patterns = form((self.tr("Other patterns"), self.patterns))
-        self.setLayout(
-            column(label(why, wrap=True), (self.countries, 1), own_patterns, label(how, "caption", wrap=True))
-        )
+        patterns = column(own_patterns, label(how, "caption", wrap=True))
+        self.setLayout(column(label(why, wrap=True), Card("", grid), patterns, STRETCH, spacing=theme.GAP))
 
     def formats(self) -> tuple[str, ...]:
-        items = map(self.countries.item, range(self.countries.count()))
-        ticked = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+        ticked = [name for name, box in self.countries.items() if box.isChecked()]
         return (*ticked, *filter(None, map(str.strip, self.patterns.text().split(","))))
 
 

@@ -13,14 +13,18 @@ from vehicle_gui.ui.page import Page
 from vehicle_gui.ui.widgets import (
     STRETCH,
     Card,
+    EmptyState,
+    FaceGallery,
     Figure,
     Glyph,
+    OrEmpty,
     button,
     clear,
     column,
     format_count,
     format_time,
     label,
+    panel,
     row,
     scrolled,
 )
@@ -38,13 +42,25 @@ class OverviewPage(Page):
         )
         self.registry = Figure(self.tr("Registered plates"))
         figures = (self.sightings, self.cases, self.verifier, self.taught, self.registry)
-        self._advice = column(spacing=theme.GAP)
-        self.summary = scrolled(
+        self._advice = column(spacing=theme.MARGIN)
+        self.latest = FaceGallery(context, self.tr("Latest sightings"), tile_width=170)
+        self.latest.sighting_activated.connect(lambda sighting: context.show_sighting(sighting.id))
+        waiting = EmptyState("car-outline", self.tr("No sightings yet"))
+        self.faces = OrEmpty(self.latest, waiting)
+        self.subtitle.setText(self.tr("What this site has learnt, and what would help next."))
+        advice = Card(self.tr("What would help next"), 2, (scrolled(column(self._advice, STRETCH)), 1))
+        self.summary = panel(
             column(
-                label(self.tr("What this site has learnt"), "title"),
+                self.make_header(self.tr("Overview")),
                 row(*((Card("", figure), 1) for figure in figures), spacing=theme.GAP),
-                Card(self.tr("What would help next"), 2, self._advice),
-                STRETCH,
+                (
+                    row(
+                        (advice, 1),
+                        (Card(self.tr("Latest sightings"), (self.faces, 1)), 1),
+                        spacing=theme.GAP,
+                    ),
+                    1,
+                ),
                 spacing=theme.GAP,
             )
         )
@@ -52,7 +68,6 @@ class OverviewPage(Page):
         for each in (QWidget(), self.welcome, self.summary):
             self.stack.addWidget(each)
         self.body.addWidget(self.stack)
-        self.setAccessibleName(self.tr("Overview"))
         self.refresh_on(
             context.cameras_changed, context.sightings_changed, context.cases_changed, context.models_changed
         )
@@ -67,7 +82,7 @@ class OverviewPage(Page):
         self.sightings.set_value(f"{site.sightings:,}", self.tr("from {cameras}").format(cameras=cameras))
         self.cases.set_value(f"{site.open_cases:,}", self.tr("{n:,} settled").format(n=site.settled_cases))
         version = site.verifier
-        if version.version and version.time:
+        if version and version.time:
             when = self.tr("calibrated {time}").format(time=format_time(version.time, seconds=False))
             self.verifier.set_value(f"{version.plates:,}", when)
         else:
@@ -81,6 +96,9 @@ class OverviewPage(Page):
             self.registry.set_value(f"{site.registry.plates:,}", when)
         else:
             self.registry.set_value(self.tr("None yet"), self.tr("no registry imported"))
+        if site.latest != self.latest.sightings:
+            self.latest.set_sightings(site.latest)
+        self.faces.set_empty(not site.latest)
         if site.next_steps != self.steps:
             self.steps = site.next_steps
             self._show_steps(self.steps)
@@ -90,7 +108,7 @@ class OverviewPage(Page):
         for icon, title, why, action, act in map(self._step, steps):
             text = column(label(title, "strong"), label(why, "muted", wrap=True), spacing=1)
             go = button(action, act)
-            go.setMinimumWidth(120)
+            go.setMinimumWidth(96)
             self._advice.addLayout(row(Glyph(icon, "accent", 24), (text, 1), go, spacing=theme.GAP))
         if not steps:
             self._advice.addWidget(

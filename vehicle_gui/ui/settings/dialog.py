@@ -57,6 +57,7 @@ class SettingsDialog(Dialog):
         self.tabs.addTab(panel(self._cases_tab(saved.review)), self.tr("Cases"))
         self.tabs.addTab(panel(self._storage_tab(saved.storage, saved.usage)), self.tr("Storage and privacy"))
         self.body.addWidget(self.tabs)
+        self.tabs.setFocus()
 
     def _desk_tab(self, preferences: Preferences) -> QLayout:
         themes = [
@@ -102,6 +103,8 @@ class SettingsDialog(Dialog):
         self.budget = QDoubleSpinBox(decimals=2, maximum=1_000_000, suffix=self.tr(" GB"))
         self.budget.setAccessibleName(self.tr("Disk for kept frames"))
         self.budget.setValue(storage.frame_budget_gb)
+        for field in (self.days, self.budget):
+            field.setFixedWidth(160)
         self._shown_budget = self.budget.value()
         stays = self.tr("Those of open or confirmed cases stay. Camera folders are never touched.")
         used = self.tr(

@@ -127,6 +127,7 @@ class AlertsDialog(Dialog):
             ),
         ]
         self.table = RowTable(self.tr("Alerts"), columns)
+        self.table.wrap_rows()
         self.table.set_rows(banner.alerts)
         self.table.row_activated.connect(self._open_case)
         hint = label(self.tr("Double-click an alert about a vehicle to open its case."), "muted")
@@ -134,6 +135,7 @@ class AlertsDialog(Dialog):
         self.body.addLayout(row(hint, STRETCH))
         self.cancel_button.setText(self.tr("Close"))
         self.cancel_button.setDefault(True)
+        self.table.setFocus()
         self.accepted.connect(lambda: banner.acknowledge(self.table.rows))
 
     def _open_case(self, alert: Alert) -> None:

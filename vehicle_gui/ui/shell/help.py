@@ -1,10 +1,11 @@
 """The shortcut sheet and About."""
 
 from importlib import metadata
+from math import ceil
 
 from PySide6.QtCore import Qt, qVersion
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QGridLayout, QMainWindow, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLayout, QMainWindow, QVBoxLayout, QWidget
 
 from vehicle_gui.services.logs import log_file
 from vehicle_gui.services.site import Site
@@ -12,25 +13,30 @@ from vehicle_gui.ui import theme
 from vehicle_gui.ui.page import Page
 from vehicle_gui.ui.widgets import STRETCH, Dialog, Logo, column, form, label, row
 
+MOST_LINES = 21  # of a column that fits a laptop
+
 
 class ShortcutSheet(Dialog):
     def __init__(self, window: QMainWindow, page: Page | None):
         super().__init__(window, Dialog.tr("Keyboard shortcuts"))
         actions = [action for action in window.findChildren(QAction) if not action.shortcut().isEmpty()]
         everywhere = [(one.shortcut().toString(), one.iconText().rstrip("…")) for one in actions]
-        half = (len(everywhere) + 1) // 2
-        parts = [_keys(self.tr("Everywhere"), everywhere[:half]), _keys(" ", everywhere[half:])]
+        groups = [(self.tr("Everywhere"), everywhere)]
         if page and page.shortcuts():
-            parts.insert(0, _keys(page.accessibleName(), page.shortcuts()))
-        self.body.addLayout(row(*parts, spacing=2 * theme.MARGIN))
+            groups.insert(0, (page.accessibleName(), page.shortcuts()))
+        self.body.addLayout(row(*(_keys(title, keys) for title, keys in groups), spacing=2 * theme.MARGIN))
+        if layout := self.layout():
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
 
 
 def _keys(title: str, keys: list[tuple[str, str]]) -> QVBoxLayout:
     grid = QGridLayout(horizontalSpacing=theme.GAP, verticalSpacing=4)
-    for line, (sequence, description) in enumerate(keys):
+    lines = ceil(len(keys) / ceil(len(keys) / MOST_LINES))
+    for number, (sequence, description) in enumerate(keys):
+        part, line = divmod(number, lines)
         native = QKeySequence(sequence).toString(QKeySequence.SequenceFormat.NativeText)
-        grid.addWidget(label(native or sequence, "key"), line, 0)
-        grid.addWidget(label(description), line, 1)
+        grid.addWidget(label(native or sequence, "key"), line, 2 * part)
+        grid.addWidget(label(description), line, 2 * part + 1)
     return column(label(title, "heading"), grid, STRETCH)
 
 

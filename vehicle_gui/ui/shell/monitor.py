@@ -43,7 +43,9 @@ class Monitor(QObject):
         again = self._again
         for before, after, signal in (
             (last.newest_sighting, now.newest_sighting, self._context.sightings_changed),
-            (last.open_cases, now.open_cases, self._context.cases_changed),
+            (last.cases, now.cases, self._context.cases_changed),
+            (last.models, now.models, self._context.models_changed),
+            (last.newest_entry, now.newest_entry, self._context.audit_changed),
             (last.cameras, now.cameras, self._context.cameras_changed),
         ):
             if before != after:

@@ -97,7 +97,7 @@ class LookAlikesDialog(Dialog):
             return
         same = sum(match.same for match in found.matches)
         self.summary.setText(
-            self.tr("Could be the same vehicle: {n}. Most alike first.").format(n=same)
+            self.tr("{n} could be the same vehicle. The most alike come first.").format(n=same)
             if same
             else self.tr("None is alike enough to be the same vehicle. These come nearest.")
         )

@@ -1,12 +1,13 @@
 """Every face seen, newest first, with a search above and one sighting in full beside."""
 
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 from vehicle_gui.domain.sightings import Sighting, SightingFilter
 from vehicle_gui.services import search, sightings
 from vehicle_gui.services.cameras import list_cameras
 from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.lists.watchlist_dialog import WatchlistDialog
 from vehicle_gui.ui.page import Page
 from vehicle_gui.ui.sightings.detail import SightingDetail
 from vehicle_gui.ui.sightings.filters import FilterBar
@@ -17,9 +18,9 @@ from vehicle_gui.ui.widgets import (
     FaceGallery,
     OrEmpty,
     button,
+    export_csv,
     format_count,
     icon_button,
-    save_file,
     select,
     splitter,
 )
@@ -49,6 +50,7 @@ class SightingsPage(Page):
         self.plate_button = button(
             self.tr("Same plate"), self._same_plate, tip=self.tr("All its sightings (P)")
         )
+        self.list_button = icon_button("bell-plus-outline", self.tr("Add to the watchlist (W)"), self._list)
         self.detail = SightingDetail(
             context,
             button(
@@ -58,6 +60,7 @@ class SightingsPage(Page):
                 tip=self.tr("Under other plates (F)"),
             ),
             self.plate_button,
+            self.list_button,
             icon_button("tag-edit-outline", self.tr("Correct make and model (M)"), self.correct_label),
         )
         self.cameras_button = button(self.tr("Go to Cameras"), lambda: context.show_page("Cameras"))
@@ -72,6 +75,7 @@ class SightingsPage(Page):
         self.gallery.source.more_wanted.connect(self._load_more)
         self.add_shortcut("F", self.tr("Find this vehicle under other plates"), self._find)
         self.add_shortcut("P", self.tr("All sightings of this plate"), self._same_plate)
+        self.add_shortcut("W", self.tr("Add this plate to the watchlist"), self._list)
         self.add_shortcut("M", self.tr("Correct make and model"), self.correct_label)
         self.add_shortcut("Ctrl+E", self.tr("Export the search as CSV"), self._ask_export)
         self.refresh_on(context.sightings_changed, context.models_changed)
@@ -137,15 +141,6 @@ class SightingsPage(Page):
         if sighting := self.gallery.current():
             self._pinned = True
             LabelDialog(self, self.context, sighting).open()
-
-    def export(self, path: Path) -> None:
-        site, wanted = self.context.site, self.wanted
-        done = self.tr("Exported {n:,} sightings to {file}.")
-        self.context.jobs.start(
-            self.tr("Exporting sightings"),
-            lambda progress: search.export_sightings(site, wanted, path, progress),
-            lambda count: self.context.notify(done.format(n=count, file=path.name)),
-        )
 
     def _only(self, plate: str) -> None:
         self.filters.clear()
@@ -217,6 +212,7 @@ class SightingsPage(Page):
         if sighting:
             self.detail.show_sighting(sighting)
             self.plate_button.setEnabled(sighting.plate is not None)
+            self.list_button.setEnabled(sighting.plate is not None)
 
     def _find(self) -> None:
         if sighting := self.gallery.current():
@@ -227,5 +223,11 @@ class SightingsPage(Page):
         if sighting and sighting.plate:
             self.show_sighting(sighting.id)
 
+    def _list(self) -> None:
+        sighting = self.gallery.current()
+        if sighting and sighting.plate:
+            WatchlistDialog(self, self.context, plate=sighting.plate).open()
+
     def _ask_export(self) -> None:
-        save_file(self, self.tr("Export the sightings of this search"), "sightings.csv", self.export)
+        write = partial(search.export_sightings, self.context.site, self.wanted)
+        export_csv(self, self.context, "sightings.csv", write)

@@ -12,7 +12,7 @@ from vehicle_gui.ui.widgets.controls import (
     suggest,
     typed_choice,
 )
-from vehicle_gui.ui.widgets.dialogs import Dialog, choose_file, choose_folder, confirm, save_file
+from vehicle_gui.ui.widgets.dialogs import Dialog, choose_file, choose_folder, confirm, export_csv, save_file
 from vehicle_gui.ui.widgets.frame_view import FrameView, Mark, sighting_marks
 from vehicle_gui.ui.widgets.gallery import FaceGallery
 from vehicle_gui.ui.widgets.layouts import STRETCH, clear, column, form, panel, row, scrolled, splitter
@@ -57,6 +57,7 @@ __all__ = [
     "column",
     "confirm",
     "crop_image",
+    "export_csv",
     "form",
     "format_age",
     "format_bytes",

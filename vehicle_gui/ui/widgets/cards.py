@@ -5,8 +5,10 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from vehicle_gui.ui import theme
-from vehicle_gui.ui.widgets.layouts import STRETCH, Item, column, row
+from vehicle_gui.ui.widgets.layouts import STRETCH, Item, column, panel, row
 from vehicle_gui.ui.widgets.text import ElidedLabel, label
+
+TEXT_WIDTH = 520  # a longer line is hard to read
 
 
 class Card(QFrame):
@@ -71,16 +73,19 @@ class EmptyState(QWidget):
         self.text = label(text, "muted", wrap=True)
         for line in (self.title, self.text):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        middle = column(
-            STRETCH,
-            row(STRETCH, Glyph(icon, size=48), STRETCH),
-            self.title,
-            self.text,
-            theme.TIGHT,
-            row(STRETCH, *buttons, STRETCH),
-            STRETCH,
+        middle = panel(
+            column(
+                STRETCH,
+                row(STRETCH, Glyph(icon, size=48), STRETCH),
+                self.title,
+                self.text,
+                theme.TIGHT,
+                row(STRETCH, *buttons, STRETCH),
+                STRETCH,
+            )
         )
-        self.setLayout(row(STRETCH, (middle, 2), STRETCH))
+        middle.setMaximumWidth(TEXT_WIDTH)
+        self.setLayout(row(STRETCH, (middle, 16), STRETCH))
 
     def set_text(self, title: str, text: str = "") -> None:
         self.title.setText(title)

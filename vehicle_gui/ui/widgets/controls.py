@@ -21,6 +21,7 @@ def button(
     widget.setToolTip(tooltip(tip))
     if icon:
         widget.setIcon(theme.icon(icon, _ICON_COLOURS.get(role, "text")))
+        widget.setIconSize(QSize(22, 18))  # the spare width parts it from the text
     if on_click:
         widget.clicked.connect(lambda: on_click())
     return widget

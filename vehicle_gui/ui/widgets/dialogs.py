@@ -7,11 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 from shiboken6 import isValid
 
+from vehicle_gui.domain.progress import Progress
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.widgets.controls import button
 from vehicle_gui.ui.widgets.layouts import column, row
 from vehicle_gui.ui.widgets.text import label
+from vehicle_gui.ui.widgets.wording import format_count
 
 
 class Dialog(QDialog):
@@ -91,6 +93,20 @@ def save_file(parent: QWidget, title: str, name: str, on_chosen: Callable[[Path]
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile(name)
     dialog.open()
+
+
+def export_csv(parent: QWidget, context: Context, name: str, write: Callable[[Path, Progress], int]) -> None:
+    """Ask where to save a list, then have a job `write` it. That returns the number of rows."""
+
+    def start(path: Path) -> None:
+        def done(count: int) -> None:
+            rows = format_count(count, Dialog.tr("row"), Dialog.tr("rows"))
+            context.notify(Dialog.tr("Exported {rows} to {file}.").format(rows=rows, file=path.name))
+
+        title = Dialog.tr("Exporting {file}").format(file=path.name)
+        context.jobs.start(title, lambda progress: write(path, progress), done)
+
+    save_file(parent, Dialog.tr("Export as CSV"), name, start)
 
 
 def _file_dialog(parent: QWidget, title: str, kinds: str, on_chosen: Callable[[Path], object]) -> QFileDialog:

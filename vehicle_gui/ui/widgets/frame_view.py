@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from vehicle_gui.domain.geometry import Box
 from vehicle_gui.domain.sightings import Sighting
 from vehicle_gui.ui import theme
+from vehicle_gui.ui.widgets.pictures import paint_picture, rounded
 
 MAX_ZOOM = 24.0
 ZOOM_STEP = 1.25
@@ -90,21 +91,21 @@ class FrameView(QWidget):
         return QSize(400, 240)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours = theme.colours()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(colours.well))
+            shown = QRectF(self.rect())
             if self.image.isNull():
-                painter.setPen(QColor(colours.muted))
-                centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.rect().adjusted(16, 0, -16, 0), centred, self._placeholder)
+                paint_picture(painter, shown, None, self._placeholder)
             else:
+                shown &= self.image_rect()
+                painter.setClipPath(rounded(shown))
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 painter.drawImage(self.image_rect(), self.image)
+                painter.setClipping(False)
                 self.paint_over(painter)
             if self.hasFocus():
-                painter.setPen(QPen(QColor(colours.accent), 4))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRect(self.rect())
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                pen = QPen(QColor(theme.colours().accent), 2)
+                painter.strokePath(rounded(shown.adjusted(1, 1, -1, -1)), pen)
 
     def paint_over(self, painter: QPainter) -> None:
         """Draw on top of the image, in the widget's pixels."""

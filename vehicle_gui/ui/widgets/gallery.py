@@ -14,7 +14,7 @@ from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.widgets.pictures import crop_image, paint_picture
 from vehicle_gui.ui.widgets.plates import paint_plate, plate_confidences
 from vehicle_gui.ui.widgets.tables import Column, Index, RowModel
-from vehicle_gui.ui.widgets.wording import format_time, make_model_text
+from vehicle_gui.ui.widgets.wording import format_short_time, format_time, make_model_text
 
 CACHED_FACES = 400
 FACE_SHAPE = 0.62  # height over width
@@ -176,7 +176,7 @@ class _Tile(QStyledItemDelegate):
 
         def write(start: str, end: str, colour: str) -> None:
             """`end` is kept whole; `start` gives way."""
-            room = int(width) - (metrics.horizontalAdvance(end) + SPACE if end else 0)
+            room = int(width) - (metrics.horizontalAdvance(end) + 2 * SPACE if end else 0)
             painter.setPen(QColor(colour))
             painter.drawText(line, 0, metrics.elidedText(start, Qt.TextElideMode.ElideRight, room))
             painter.setPen(QColor(colours.muted))
@@ -185,8 +185,7 @@ class _Tile(QStyledItemDelegate):
 
         name, _, confidence = make_model_text(sighting).partition(" · ")
         write(name or (sighting.colour or "").capitalize(), confidence, colours.text)
-        local = sighting.time.astimezone()
-        write(sighting.camera, f"{local.day} {local:%b %H:%M}", colours.muted)
+        write(sighting.camera, format_short_time(sighting.time), colours.muted)
         rear = self.tr("Rear") if sighting.detection.view == "rear" else ""
         if note := self._gallery.note(sighting) or rear:
             tag = QRectF(

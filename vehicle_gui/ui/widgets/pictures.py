@@ -37,14 +37,20 @@ def frame_image(data: bytes | None) -> QImage:
     return to_qimage(decode(data)) if data else QImage()
 
 
+def rounded(rect: QRectF) -> QPainterPath:
+    """The outline that every picture has."""
+    outline = QPainterPath()
+    outline.addRoundedRect(rect, 5, 5)
+    return outline
+
+
 def paint_picture(painter: QPainter, rect: QRectF, image: QImage | None, placeholder: str = "") -> QRectF:
     """Fit `image` into `rect` with rounded corners, and return where it went."""
     target = QRectF(rect)
     if image is not None and not image.isNull():
         target.setSize(QSizeF(image.size()).scaled(rect.size(), Qt.AspectRatioMode.KeepAspectRatio))
         target.moveCenter(rect.center())
-    outline = QPainterPath()
-    outline.addRoundedRect(target, 5, 5)
+    outline = rounded(target)
     painter.save()
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     if image is None or image.isNull():

@@ -2,18 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QRectF,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QPainter, QPalette
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from vehicle_gui.ui import theme
+from vehicle_gui.ui.widgets.plates import paint_plate
 from vehicle_gui.ui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 Role = Qt.ItemDataRole
+ROW_PADDING = 16
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,7 @@ class Column:
     width: int = 0  # 0 shares the room that is left
     right: bool = False  # for numbers
     colour: Callable[[Any], str | None] | None = None  # a field of theme.Colours
+    plate: bool = False  # drawn as one
 
 
 class RowModel(QAbstractTableModel):
@@ -88,6 +101,37 @@ def _alignment(column: Column) -> Qt.AlignmentFlag:
     return side | Qt.AlignmentFlag.AlignVCenter
 
 
+class _Cell(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        """A warning keeps its colour while its row is selected."""
+        super().initStyleOption(option, index)
+        option.palette.setColor(QPalette.ColorRole.HighlightedText, option.palette.text().color())
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return super().sizeHint(option, index) + QSize(0, ROW_PADDING)
+
+
+class PaintedCell(QStyledItemDelegate):
+    """Draws a cell's row with a function. Its text is left for the tooltip and for screen readers."""
+
+    def __init__(self, model: RowModel, draw: Callable[[QPainter, QRectF, Any], object]):
+        super().__init__(model)
+        self._model, self._draw = model, draw
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.text = ""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        self._draw(painter, QRectF(option.rect).adjusted(9, 4, -9, -5), self._model.rows[index.row()])
+
+
+def _draw_plate(column: Column, painter: QPainter, rect: QRectF, item: Any) -> None:
+    if text := column.text(item):
+        paint_plate(painter, rect, str(text))
+
+
 class RowTable(QTableView):
     current_changed = Signal(object)  # the row's object, or None
     row_activated = Signal(object)  # Enter, or a double click
@@ -101,10 +145,11 @@ class RowTable(QTableView):
         self._key = key
         self.source = RowModel(columns, self)
         self.setModel(self.source)
+        self.setItemDelegate(_Cell(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 16)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + ROW_PADDING)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         for place, column in enumerate(columns):
@@ -112,8 +157,16 @@ class RowTable(QTableView):
                 header.resizeSection(place, column.width)
             else:
                 header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+            if column.plate:
+                self.setItemDelegateForColumn(place, PaintedCell(self.source, partial(_draw_plate, column)))
         self.selectionModel().currentRowChanged.connect(self._announce)
         self.activated.connect(self._activate)
+
+    def wrap_rows(self) -> None:
+        """Give long text more lines. Every row is then measured, so it is for a few hundred at most."""
+        self.setWordWrap(True)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 
     @property
     def rows(self) -> list[Any]:

@@ -1,6 +1,6 @@
 """Times, counts and labels as the window words them."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 from PySide6.QtCore import QCoreApplication, QLocale
 
@@ -11,6 +11,14 @@ def format_time(time: datetime, seconds: bool = True) -> str:
     """In this computer's time zone: "14 Mar 2026, 08:15:30"."""
     local = time.astimezone()
     return f"{local.day} {local:%b %Y, %H:%M}" + (f":{local:%S}" if seconds else "")
+
+
+def format_short_time(time: datetime) -> str:
+    """Today "08:15", this year "14 Mar 08:15", and before that "14 Mar 2026"."""
+    local, today = time.astimezone(), date.today()
+    if local.date() == today:
+        return f"{local:%H:%M}"
+    return f"{local.day} {local:%b %H:%M}" if local.year == today.year else f"{local.day} {local:%b %Y}"
 
 
 def format_age(time: datetime) -> str:

@@ -1,0 +1,1 @@
+"""The Lists page: the watchlist and the registry."""
