@@ -4,16 +4,17 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, exists, func, or_, select, union
+from sqlalchemy import bindparam, select, union
 
 from vehicle_gui.domain.vehicles import MakeModel
 from vehicle_gui.store import plates
 from vehicle_gui.store.database import Connection, batches
+from vehicle_gui.store.frames import make_model_values
 from vehicle_gui.store.tables.core import sightings
 from vehicle_gui.store.tables.lists import classifiers, make_model_examples, make_model_labels
+from vehicle_gui.store.teaching import NOT_LABELLED
 
 _s = sightings.c
-_NOT_LABELLED = ~exists().where(make_model_labels.c.sighting_id == _s.id)
 
 
 class Version(NamedTuple):
@@ -50,31 +51,23 @@ def class_names(c: Connection) -> list[str]:
     return sorted({*filter(None, taught), *(version.classes if version else [])}, key=str.casefold)
 
 
-def stale(c: Connection, version: int, after: int, before: int, limit: int) -> list[int]:
-    """Ids of sightings between two ids that this version has not judged, newest first."""
-    other = or_(_s.make_model_version.is_(None), _s.make_model_version != version)
-    query = select(_s.id).where(_s.id > after, _s.id < before, other, _NOT_LABELLED)
-    return list(c.scalars(query.order_by(_s.id.desc()).limit(limit)))
+def stale(c: Connection, version: int | None, first: int, last: int) -> list[tuple[int, str | None]]:
+    """The sightings from one id to another that this version has not named, with their plates."""
+    other = _s.make_model_version.is_distinct_from(version)
+    query = select(_s.id, _s.plate).where(_s.id.between(first, last), other, NOT_LABELLED)
+    return list(c.execute(query).tuples())
 
 
-def save_answers(c: Connection, answers: Mapping[int, MakeModel]) -> None:
+def save_answers(c: Connection, answers: Mapping[int, MakeModel | None]) -> None:
     """Marks the plates of named sightings. An operator's label stays, even one given meanwhile."""
     if not answers:
         return
+    named = {at for at, answer in answers.items() if answer and answer.name}
     for batch in batches(answers):
         before = c.execute(select(_s.id, _s.plate_id, _s.make_model).where(_s.id.in_(batch)))
-        plates.mark(c, (plate for at, plate, name in before.all() if plate and (name or answers[at].name)))
-    rows = [
-        {
-            "sighting": sighting_id,
-            "make_model": answer.name,
-            "make_model_confidence": answer.confidence,
-            "make_model_top": answer.top,
-            "make_model_version": answer.version,
-        }
-        for sighting_id, answer in answers.items()
-    ]
-    c.execute(sightings.update().where(_s.id == bindparam("sighting"), _NOT_LABELLED), rows)
+        plates.mark(c, (plate for at, plate, name in before.all() if plate and (name or at in named)))
+    rows = [{"sighting": at, **make_model_values(answer)} for at, answer in answers.items()]
+    c.execute(sightings.update().where(_s.id == bindparam("sighting"), NOT_LABELLED), rows)
 
 
 def top_three(c: Connection, sighting_id: int) -> list[tuple[str, float]]:
@@ -82,8 +75,6 @@ def top_three(c: Connection, sighting_id: int) -> list[tuple[str, float]]:
     return [(name, confidence) for name, confidence in top or []]
 
 
-def named_share(c: Connection, recent: int) -> tuple[int, int]:
-    """Of the newest fronts, how many have a name, and how many there are."""
-    newest = select(_s.make_model).where(_s.view == "front").order_by(_s.id.desc()).limit(recent).subquery()
-    named, total = c.execute(select(func.count(newest.c.make_model), func.count()).select_from(newest)).one()
-    return named, total
+def oldest_sighting(c: Connection) -> int:
+    """Its id; 1 on an empty site."""
+    return c.scalar(select(_s.id).order_by(_s.id).limit(1)) or 1

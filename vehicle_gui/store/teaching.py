@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import exists, func, select
 
-from vehicle_gui.store import plates, settings
+from vehicle_gui.store import plates, settings, sightings
 from vehicle_gui.store.database import Connection, batches, insert
 from vehicle_gui.store.tables import core
 from vehicle_gui.store.tables.lists import make_model_examples as examples
@@ -13,23 +13,24 @@ from vehicle_gui.store.tables.lists import make_model_labels as labels
 
 _s = core.sightings.c
 _REVISION = "make-model revision"
-_NOT_LABELLED = ~exists().where(labels.c.sighting_id == _s.id)
+NOT_LABELLED = ~exists().where(labels.c.sighting_id == _s.id)
 
 
 class Candidate(NamedTuple):
     """A sighting that could be learnt from."""
 
     id: int
-    plate_id: int | None
-    plate_key: str | None
+    plate_key: str | None  # None unless it was surely read
     day: str
     quality: float
     name: str | None
 
 
 class Example(NamedTuple):
-    id: int
+    """A face that was taught from a folder."""
+
     name: str
+    vehicle: int
     face: bytes
     extractor: int
     signature: bytes
@@ -40,6 +41,10 @@ def revision(c: Connection) -> int:
     return settings.get(c, _REVISION) or 0
 
 
+def erasures(c: Connection) -> int:
+    return c.execute(select(func.count()).select_from(core.erasures)).scalar_one()
+
+
 def _changed(c: Connection) -> None:
     settings.put(c, _REVISION, revision(c) + 1)
 
@@ -47,79 +52,74 @@ def _changed(c: Connection) -> None:
 def label(c: Connection, ids: Iterable[int], name: str | None) -> int:
     """Gives sightings a name that no classifier overwrites. Returns how many still exist."""
     statement = insert(c, labels).on_conflict_do_update(index_elements=["sighting_id"], set_={"name": name})
-    answer = {
-        "make_model": name,
-        "make_model_confidence": 1.0,
-        "make_model_top": None,
-        "make_model_version": None,
-    }
-    count = 0
-    for batch in batches(ids):
-        changed = c.execute(
-            core.sightings.update().where(_s.id.in_(batch)).values(answer).returning(_s.id, _s.plate_id)
-        ).all()
-        if changed:
-            c.execute(statement, [{"sighting_id": row.id, "name": name} for row in changed])
-        plates.mark(c, (row.plate_id for row in changed if row.plate_id))
-        count += len(changed)
-    _changed(c)
-    return count
+    if found := _answer(c, ids, name, 1.0):
+        c.execute(statement, [{"sighting_id": at, "name": name} for at in found])
+        _changed(c)
+    return len(found)
 
 
-def add_example(c: Connection, sha256: str, name: str, face: bytes, extractor: int, signature: bytes) -> None:
+def _answer(c: Connection, ids: Iterable[int], name: str | None, confidence: float | None) -> list[int]:
+    update = core.sightings.update().values(
+        make_model=name, make_model_confidence=confidence, make_model_top=None, make_model_version=None
+    )
+    changed = [
+        row
+        for batch in batches(ids)
+        for row in c.execute(update.where(_s.id.in_(batch)).returning(_s.id, _s.plate_id)).all()
+    ]
+    plates.mark(c, (row.plate_id for row in changed if row.plate_id))
+    return [row.id for row in changed]
+
+
+def add_example(c: Connection, sha256: str, example: Example) -> None:
     """A picture that was taught before takes its new name."""
-    values = {"name": name, "face": face, "extractor": extractor, "signature": signature}
-    statement = insert(c, examples).values(sha256=sha256, **values)
-    c.execute(statement.on_conflict_do_update(index_elements=["sha256"], set_=values))
+    statement = insert(c, examples).values(sha256=sha256, **example._asdict())
+    c.execute(statement.on_conflict_do_update(index_elements=["sha256"], set_=example._asdict()))
     _changed(c)
 
 
 def rename(c: Connection, old: str, new: str | None) -> int:
     """Moves a name's labels and examples to another, or forgets them. Returns how many there were."""
-    labelled = list(c.scalars(select(labels.c.sighting_id).where(labels.c.name == old)))
-    label(c, labelled, new)
-    if new:
-        return (
-            len(labelled)
-            + c.execute(examples.update().where(examples.c.name == old).values(name=new)).rowcount
-        )
-    for batch in batches(labelled):
-        c.execute(labels.delete().where(labels.c.sighting_id.in_(batch)))
-    return len(labelled) + c.execute(examples.delete().where(examples.c.name == old)).rowcount
+    labelled = c.scalars(select(labels.c.sighting_id).where(labels.c.name == old)).all()
+    _answer(c, labelled, new, 1.0 if new else None)
+    count = 0
+    for table in labels, examples:
+        change = table.update().values(name=new) if new else table.delete()
+        count += c.execute(change.where(table.c.name == old)).rowcount
+    _changed(c)
+    return count
 
 
-def example_names(c: Connection) -> list[tuple[int, str]]:
-    """Ids and names, newest first."""
-    return [
-        (at, name)
-        for at, name in c.execute(select(examples.c.id, examples.c.name).order_by(examples.c.id.desc()))
-    ]
+def example_list(c: Connection) -> list[tuple[int, str, int]]:
+    """Ids, names and vehicles, newest first."""
+    query = select(examples.c.id, examples.c.name, examples.c.vehicle).order_by(examples.c.id.desc())
+    return list(c.execute(query).tuples())
 
 
 def examples_by_ids(c: Connection, ids: Iterable[int]) -> dict[int, Example]:
-    query = select(*(examples.c[name] for name in Example._fields))
+    query = select(examples.c.id, *(examples.c[name] for name in Example._fields))
     return {
-        row.id: Example(*row)
+        at: Example(*example)
         for batch in batches(ids)
-        for row in c.execute(query.where(examples.c.id.in_(batch)))
+        for at, *example in c.execute(query.where(examples.c.id.in_(batch)))
     }
 
 
 _CANDIDATES = (
-    select(_s.id, _s.plate_id, core.plates.c.key, func.date(_s.time), _s.quality, _s.make_model)
-    .select_from(core.sightings.outerjoin(core.plates, core.plates.c.id == _s.plate_id))
+    select(_s.id, core.plates.c.key, func.date(_s.time), _s.quality, _s.make_model)
+    .select_from(core.sightings.outerjoin(core.plates, (core.plates.c.id == _s.plate_id) & ~_s.doubtful))
     .order_by(_s.id.desc())
 )
 
 
 def labelled(c: Connection, limit: int) -> list[Candidate]:
-    """The newest sightings that an operator has named."""
-    named = select(labels.c.sighting_id).where(labels.c.name.is_not(None))
-    return [Candidate(*row) for row in c.execute(_CANDIDATES.where(_s.id.in_(named)).limit(limit))]
-
-
-def clear_fronts(c: Connection, quality: float, limit: int, unnamed: bool = False) -> list[Candidate]:
-    """The newest fronts that no operator has labelled: those without a name, or else those surely read."""
-    which = _s.make_model.is_(None) if unnamed else _s.plate_id.is_not(None) & ~_s.doubtful
-    query = _CANDIDATES.where(which, _s.view == "front", _s.quality >= quality, _NOT_LABELLED)
+    """The newest sightings that an operator has labelled."""
+    query = _CANDIDATES.where(_s.id.in_(select(labels.c.sighting_id)))
     return [Candidate(*row) for row in c.execute(query.limit(limit))]
+
+
+def clear_fronts(c: Connection, quality: float, among: int) -> list[Candidate]:
+    """Those among the newest sightings that no operator has labelled, newest first."""
+    recent = _s.id > sightings.newest_id(c) - among
+    query = _CANDIDATES.where(recent, _s.view == "front", _s.quality >= quality, NOT_LABELLED)
+    return [Candidate(*row) for row in c.execute(query)]

@@ -6,34 +6,41 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from vehicle_gui.domain.recipe import Recipe
 from vehicle_gui.services.site import Site
 from vehicle_gui.store import classifiers
 from vehicle_gui.store.model_files import ModelFiles
 
 if TYPE_CHECKING:
-    from vehicle_gui.vision.make_model import Classifier
+    from vehicle_gui.vision.make_model.classifier import Classifier
 
 
 def active_classifier(site: Site) -> Classifier | None:
     """None on an untaught site, and after an upgrade that changed the signatures, until it is retrained."""
     with site.db.read() as c:
         version = classifiers.latest(c)
-    if version is None or version.file is None:
-        return None
+    return classifier_of(site, version) if version else None
+
+
+def classifier_of(site: Site, version: classifiers.Version) -> Classifier | None:
     from vehicle_gui.domain.signature import EXTRACTOR
 
-    return (
-        _load(site.models.folder, version.file, version.id)
-        if version.basis["extractor"] == EXTRACTOR
-        else None
-    )
+    if version.file is None or version.basis["extractor"] != EXTRACTOR:
+        return None
+    return _load(site.models.folder, version.file, version.id)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def _load(folder: Path, file: str, version: int) -> Classifier:
-    from vehicle_gui.vision.make_model import Classifier
+    from vehicle_gui.vision.make_model.classifier import Classifier
 
     return Classifier.restore(*ModelFiles(folder).load(file), version)
+
+
+def current_recipe(site: Site) -> Recipe:
+    with site.db.read() as c:
+        version = classifiers.latest(c)
+    return Recipe(**version.basis["recipe"]) if version else Recipe()
 
 
 def class_names(site: Site) -> list[str]:

@@ -14,16 +14,18 @@ MAX_NAME = 80
 
 def correct_label(site: Site, sighting_id: int, name: str | None) -> None:
     """An empty name says that the sighting is none of the taught models."""
-    if not label_sightings(site, [sighting_id], name):
-        raise UserError(f"There is no sighting {sighting_id}.")
+    label_sightings(site, [sighting_id], name)
 
 
 def label_sightings(site: Site, ids: Sequence[int], name: str | None) -> int:
     """Returns how many of the sightings still exist."""
     with site.db.write() as c:
         name = spelling(c, name or "") or None
-        if count := teaching.label(c, ids, name):
-            audit.record(c, site.operator, "label", {"sightings": list(ids)[:100], "count": count}, note=name)
+        if not (count := teaching.label(c, ids, name)):
+            raise UserError(f"There is no sighting {', '.join(map(str, ids[:5]))}.")
+        audit.record(
+            c, site.operator, "models label", {"sightings": list(ids[:100]), "count": count}, note=name
+        )
     return count
 
 
@@ -35,7 +37,9 @@ def rename(site: Site, old: str, new: str | None) -> None:
             raise UserError(
                 f"{old} was not taught by a folder or a label. A registry's names follow its file."
             )
-        audit.record(c, site.operator, "rename-model", {"faces": count}, note=f"{old} → {new or 'forgotten'}")
+        audit.record(
+            c, site.operator, "models rename", {"faces": count}, note=f"{old} → {new or 'forgotten'}"
+        )
 
 
 def spelling(c: Connection, typed: str, but: str | None = None) -> str:

@@ -1,4 +1,4 @@
-"""When the classifier is trained again, and when sightings are named again."""
+"""When the classifier is trained again."""
 
 from typing import Any
 
@@ -7,41 +7,44 @@ from vehicle_gui.services.site import Site
 from vehicle_gui.store import classifiers, registry, sightings, teaching
 from vehicle_gui.store.database import Connection
 
-# A registry teaches more as traffic comes in. It is worth training again after this much more.
-GROWTH = 0.25
-LEAST_GROWTH = 30
-MOST_GROWTH = 50_000
+# A registry teaches more as traffic comes in. Training is due after a quarter more sightings, within bounds.
+GROWTH, LEAST_GROWTH, MOST_GROWTH = 0.25, 30, 500_000
+RELABEL_AT_MOST = 20_000
 
 
-def basis(c: Connection) -> dict[str, Any] | None:
-    """What a classifier trained now would rest on; None on a site that was never taught."""
-    imported, revision = registry.current(c), teaching.revision(c)
-    if not (imported or revision or classifiers.latest(c)):
-        return None
+def basis(c: Connection) -> dict[str, Any]:
+    """What a classifier trained now would rest on."""
     from vehicle_gui.domain.signature import EXTRACTOR
 
+    imported = registry.current(c)
     return {
         "registry": imported and imported.id,
-        "revision": revision,
+        "revision": teaching.revision(c),
+        "erasures": teaching.erasures(c),
         "extractor": EXTRACTOR,
         "sightings": sightings.newest_id(c),
     }
 
 
-def is_due(then: dict[str, Any] | None, now: dict[str, Any]) -> bool:
-    if then is None or any(then[name] != now[name] for name in ("registry", "revision", "extractor")):
+def is_due(c: Connection) -> bool:
+    if (version := classifiers.latest(c)) is None:
+        return bool(teaching.revision(c) or (registry.current(c) and sightings.newest_id(c)))
+    then, now = version.basis, basis(c)
+    if any(then[name] != now[name] for name in now.keys() - {"sightings"}):
         return True
     needed = min(max(GROWTH * then["sightings"], LEAST_GROWTH), MOST_GROWTH)
     return bool(now["registry"]) and now["sightings"] - then["sightings"] >= needed
 
 
-def train_if_due(site: Site, progress: Progress = SILENT, relabel_at_most: int | None = None) -> bool:
-    """Returns whether any sighting's name may have changed.
-
-    A watcher sets `relabel_at_most`, so that a long history is named again a little each round.
-    """
+def train_if_due(site: Site, progress: Progress = SILENT, relabel_at_most: int = RELABEL_AT_MOST) -> None:
+    """Then names stored sightings again, the newest first. A long history takes several calls."""
     with site.db.read() as c:
-        now, version = basis(c), classifiers.latest(c)
-    if now is None:
-        return False
-    return is_due(version and version.basis, now) and False
+        due, taught = is_due(c), classifiers.latest(c) is not None
+    if due:
+        from vehicle_gui.services.make_model.retrain import retrain_unless_busy
+
+        retrain_unless_busy(site, progress)
+    if due or taught:
+        from vehicle_gui.services.make_model.relabel import relabel
+
+        relabel(site, progress, relabel_at_most)

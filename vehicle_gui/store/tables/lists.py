@@ -1,6 +1,6 @@
 """The registry, make and model labels, and classifier versions."""
 
-from sqlalchemy import JSON, Column, ForeignKey, Integer, LargeBinary, Table, Text
+from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Integer, LargeBinary, Table, Text
 
 from vehicle_gui.store.tables.base import Id, UtcTime, metadata
 
@@ -51,6 +51,7 @@ make_model_examples = Table(
     Column("id", Id, primary_key=True),
     Column("sha256", Text, nullable=False, unique=True),
     Column("name", Text, nullable=False, index=True),
+    Column("vehicle", BigInteger, nullable=False),  # a hash of its plate, else of the picture
     Column("face", LargeBinary, nullable=False),
     Column("extractor", Integer, nullable=False),
     Column("signature", LargeBinary, nullable=False),

@@ -1,0 +1,1 @@
+"""Names the make and model of a face, by Bag of Expressions."""

@@ -1,0 +1,111 @@
+"""The trained classifier. It runs on numpy and OpenCV alone, and is saved as arrays and JSON."""
+
+from dataclasses import asdict, dataclass, fields, replace
+from hashlib import blake2b
+from typing import Any, Self
+
+import cv2
+import numpy as np
+
+from vehicle_gui.domain.plates import plate_key
+from vehicle_gui.domain.recipe import Recipe
+from vehicle_gui.domain.vehicles import FrameAnalysis, MakeModel
+from vehicle_gui.learn.boe.coded_svm import CodedSvm
+from vehicle_gui.learn.boe.expressions import Dictionary
+from vehicle_gui.learn.boe.open_set import NAMED_FROM, NO_ROWS, Examples, Namer
+from vehicle_gui.vision.make_model.features import Encoder, look_at
+
+MAKE_BELOW = 0.75  # a make that is at least this sure is named in place of a model that is less so
+FOLDS = 4
+
+
+def vehicle_id(text: str) -> int:
+    """A plate, or whatever else tells a vehicle, as a positive number. Models hold no plate text."""
+    return int.from_bytes(blake2b(plate_key(text).encode(), digest_size=8).digest()) >> 1
+
+
+def face_image(jpeg: bytes) -> np.ndarray:
+    """Faces are always judged as they are stored, so naming one again gives the same answer."""
+    image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+    assert image is not None
+    return image
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    encoder: Encoder
+    names: tuple[str, ...]
+    models: Namer
+    # A registry also teaches makes, which are named where the model cannot be.
+    make_names: tuple[str, ...]
+    makes: Namer | None
+    # (examples,) True where the label came from the plate's registry row, which must not vouch for itself.
+    registered: np.ndarray
+    # Under the paper's codes SVMs choose the model: one for each fold of vehicles, then one that saw all.
+    svms: tuple[CodedSvm, ...] = ()
+    version: int = 0
+
+    def label(self, analysis: FrameAnalysis) -> FrameAnalysis:
+        vehicles = tuple(
+            replace(
+                one, make_model=self.name(one.face_jpeg, one.signature.network, one.plate and one.plate.text)
+            )
+            for one in analysis.vehicles
+        )
+        return replace(analysis, vehicles=vehicles)
+
+    def name(self, jpeg: bytes, network: np.ndarray, plate: str | None = None) -> MakeModel:
+        """What the registry taught through `plate` is left out of the answer."""
+        row = self.encoder.short(look_at(face_image(jpeg), network, self.encoder.recipe))[None]
+        vehicle = vehicle_id(plate) if plate else 0
+        own = (
+            np.flatnonzero(self.registered & (self.models.examples.vehicles == vehicle)) if plate else NO_ROWS
+        )
+        confidences = self.models.confidences(self.models.evidence(row, own))[0]
+        ranking = (
+            self.svms[vehicle % FOLDS if len(own) else FOLDS].posteriors(row)[0] if self.svms else confidences
+        )
+        top = tuple((self.names[at], round(float(confidences[at]), 4)) for at in np.argsort(-ranking)[:3])
+        name, confidence = top[0]
+        if self.makes is not None and confidence < MAKE_BELOW:
+            by_make = self.makes.confidences(self.makes.evidence(row, own))[0]
+            if by_make.max() >= MAKE_BELOW:
+                name, confidence = self.make_names[by_make.argmax()], round(float(by_make.max()), 4)
+        return MakeModel(name if confidence >= NAMED_FROM else None, confidence, top, self.version)
+
+    def stored(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+        encoder, examples = self.encoder, self.models.examples
+        arrays = {
+            **{field.name: getattr(examples, field.name) for field in fields(Examples)},
+            **{field.name: getattr(encoder.dictionary, field.name) for field in fields(Dictionary)},
+            "mean": encoder.mean,
+            "spread": encoder.spread,
+            "axes": encoder.axes.astype(np.float16),
+            "registered": self.registered,
+        }
+        for name, namer in ("models", self.models), ("makes", self.makes):
+            if namer is not None:
+                arrays |= {f"{name}_labels": namer.labels, f"{name}_coefficients": namer.coefficients}
+        if self.svms:
+            arrays |= {"code": self.svms[0].code, "svms": np.stack([svm.weights for svm in self.svms])}
+        return arrays, {"recipe": asdict(encoder.recipe), "names": self.names, "makes": self.make_names}
+
+    @classmethod
+    def restore(cls, arrays: dict[str, np.ndarray], meta: dict[str, Any], version: int) -> Self:
+        dictionary = Dictionary(*(arrays[field.name] for field in fields(Dictionary)))
+        examples = Examples(*(arrays[field.name] for field in fields(Examples)))
+        axes = arrays["axes"].astype(np.float32)
+
+        def namer(name: str) -> Namer:
+            return Namer(examples, arrays[f"{name}_labels"], arrays[f"{name}_coefficients"])
+
+        return cls(
+            Encoder(Recipe(**meta["recipe"]), dictionary, arrays["mean"], arrays["spread"], axes),
+            tuple(meta["names"]),
+            namer("models"),
+            tuple(meta["makes"]),
+            namer("makes") if meta["makes"] else None,
+            arrays["registered"],
+            tuple(CodedSvm(arrays["code"], weights) for weights in arrays.get("svms", ())),
+            version,
+        )

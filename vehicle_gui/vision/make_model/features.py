@@ -1,0 +1,95 @@
+"""From a face to the vector that names it: its bag of expressions, edges and network features."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vehicle_gui.domain.recipe import Recipe
+from vehicle_gui.learn.boe.expressions import Dictionary
+from vehicle_gui.vision.face import shown
+from vehicle_gui.vision.keypoints import BINS, MIRRORED_BINS, cell_histograms, describe_points, detect
+
+GRID = (5, 3)  # rows and columns over half a face; the other half is mirrored onto it
+MOST_KEYPOINTS = 700
+# Of the joined vector's squared length.
+SHARES = {"expressions": 0.35, "edges": 0.45, "network": 0.2}
+
+_SQUARE_ROOT = (255 * np.sqrt(np.arange(256) / 255)).astype(np.uint8)
+_MIRRORED = (np.array([[1], [0], [3], [2]]) * BINS + MIRRORED_BINS).ravel()
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """All that is taken from a face's pixels."""
+
+    points: np.ndarray  # (n, 2) in pixels
+    places: np.ndarray  # (n, 2) from 0 to 1, over the part of the face that the grid covers
+    descriptors: np.ndarray  # (n, 36)
+    edges: np.ndarray
+    network: np.ndarray
+
+
+def look_at(face: np.ndarray, network: np.ndarray, recipe: Recipe) -> Look:
+    grey, seen = cv2.cvtColor(face, cv2.COLOR_BGR2GRAY), shown(face)
+    if recipe.regions:
+        grey = cv2.LUT(grey, _SQUARE_ROOT)  # so that a black car shows as much detail as a white one
+    points = detect(grey, recipe.detector, sensitive=recipe.regions)
+    # The blank over the plate has the sharpest corners of all, and says nothing of the vehicle.
+    points = points[seen[points[:, 1].astype(int), points[:, 0].astype(int)] > 0]
+    cells = cell_histograms(grey, seen)
+    points = points[:MOST_KEYPOINTS] if recipe.regions else points
+    descriptors, places = describe_points(cells, points), points / np.array(grey.shape[::-1], np.float32)
+    if recipe.regions:
+        right = places[:, 0] > 0.5
+        descriptors[right] = descriptors[right][:, _MIRRORED]
+        places[:, 0] = 1 - np.abs(2 * places[:, 0] - 1)
+        descriptors = np.sqrt(descriptors.clip(0))
+    return Look(points, places, descriptors, _edges(cells) if recipe.joined else np.zeros(0), network)
+
+
+def _edges(cells: np.ndarray) -> np.ndarray:
+    """Which way the edges run in every 8 x 8 pixels, whatever their contrast; both halves summed."""
+    smooth = cv2.GaussianBlur(np.ascontiguousarray(cells[::2, ::2]), (5, 5), 0.9)[1::2, 1::2]
+    contrast = np.sqrt(cv2.GaussianBlur(np.square(smooth).sum(2), (0, 0), 0.75)) + 30
+    edges = np.sqrt(smooth.clip(0) / contrast[..., None])
+    edges -= edges.mean(2, keepdims=True)
+    half = edges.shape[1] // 2
+    return (edges[:, :half] + edges[:, : half - 1 : -1][..., MIRRORED_BINS]).ravel()
+
+
+def counts(look: Look, dictionary: Dictionary, recipe: Recipe) -> np.ndarray:
+    """(regions, expressions)."""
+    return dictionary.histogram(look.descriptors, look.places, GRID if recipe.regions else (1, 1))
+
+
+def vector(look: Look, histogram: np.ndarray, recipe: Recipe) -> np.ndarray:
+    """Of length 1."""
+    if not recipe.joined:
+        return unit(histogram)
+    parts = {"expressions": histogram, "edges": look.edges, "network": look.network}
+    return np.concatenate([unit(part) * np.float32(SHARES[name] ** 0.5) for name, part in parts.items()])
+
+
+def unit(values: np.ndarray) -> np.ndarray:
+    return (values / max(float(np.linalg.norm(values)), 1e-6)).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """Looks to short vectors with the same dot products as the long ones."""
+
+    recipe: Recipe
+    dictionary: Dictionary
+    # Standardise the counts, as the paper does; unused when they are on a square-root scale.
+    mean: np.ndarray
+    spread: np.ndarray
+    axes: np.ndarray  # (short, long)
+
+    def long(self, look: Look) -> np.ndarray:
+        histogram = counts(look, self.dictionary, self.recipe).ravel()
+        scaled = np.sqrt(histogram) if self.recipe.regions else (histogram - self.mean) / self.spread
+        return vector(look, scaled, self.recipe)
+
+    def short(self, look: Look) -> np.ndarray:
+        return self.axes @ self.long(look)
