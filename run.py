@@ -2,6 +2,7 @@
 
 python run.py demo          build the sample site and open it
 python run.py test [ARGS]   run the tests; ARGS go to pytest
+python run.py app           build the self-contained app, into dist/vehicle-gui
 python run.py install       only install
 python run.py [COMMAND]     any vehicle-gui command; with none, the window
 """
@@ -45,10 +46,9 @@ def say(text):
     print(text, file=sys.stderr, flush=True)
 
 
-def step(*words, failure):
+def succeeds(*words):
     """Installers write to standard error, so that a command's --json output stays clean."""
-    if subprocess.call([str(word) for word in words], cwd=ROOT, stdout=sys.stderr):
-        sys.exit(failure)
+    return subprocess.call([str(word) for word in words], cwd=ROOT, stdout=sys.stderr) == 0
 
 
 def loads(library):
@@ -63,17 +63,27 @@ def install_system_packages():
     missing = [package for library, package in QT_LIBRARIES.items() if not loads(library)]
     if not STAMP.exists() and not importlib.util.find_spec("ensurepip"):
         missing.append(f"python3.{sys.version_info.minor}-venv")
-    if not missing:
-        return
-    if os.geteuid() == 0 and shutil.which("apt-get"):
-        say("Installing system packages: " + " ".join(missing))
-        os.environ["DEBIAN_FRONTEND"] = "noninteractive"
-        failure = "apt-get could not install " + " ".join(missing)
-        step("apt-get", "update", "-qq", failure=failure)
-        step("apt-get", "install", "-qq", "--no-install-recommends", *missing, failure=failure)
-    else:
+    if missing and not apt_installs(missing):
+        # Not a reason to stop: the commands work without Qt's libraries.
         say("Some system packages are missing. On Debian or Ubuntu, this installs them:")
         say("    sudo apt-get install " + " ".join(missing))
+
+
+def apt_installs(packages):
+    if os.geteuid() != 0 or not shutil.which("apt-get"):
+        return False
+    say("Installing system packages: " + " ".join(packages))
+    apt = "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"
+    succeeds(*apt, "update")  # one dead source fails this, and seldom the install
+    return succeeds(*apt, "install", "--no-install-recommends", *packages)
+
+
+def pip_install(extra):
+    # The pinned releases have no wheels for later Pythons.
+    pins = ["--constraint", "constraints.txt"] if sys.version_info < (3, 15) else []
+    pip = PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"
+    if not succeeds(*pip, *pins, "--editable", f".[{extra}]"):
+        sys.exit("The install failed; pip's message is above.")
 
 
 def install():
@@ -83,11 +93,9 @@ def install():
     if PYTHON.exists() and STAMP.exists() and STAMP.read_text() == wanted:
         return
     say(f"Installing into {VENV}. This takes a few minutes, once.")
-    step(sys.executable, "-m", "venv", VENV, failure=f"{VENV} could not be made.")
-    # The pinned releases have no wheels for later Pythons.
-    pins = ["--constraint", "constraints.txt"] if sys.version_info < (3, 15) else []
-    pip = PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"
-    step(*pip, *pins, "--editable", ".[test]", failure="The install failed; pip's message is above.")
+    if not succeeds(sys.executable, "-m", "venv", VENV):
+        sys.exit(f"{VENV} could not be made.")
+    pip_install("test")
     STAMP.write_text(wanted)
 
 
@@ -99,6 +107,9 @@ def main(words):
     install()
     if words == ["install"]:
         return 0
+    if words == ["app"]:
+        pip_install("app")
+        return int(not succeeds(PYTHON, "-m", "PyInstaller", "--noconfirm", "packaging/vehicle-gui.spec"))
     if words[:1] == ["test"]:
         os.chdir(ROOT)
         command = [str(PYTHON), "-m", "pytest", *words[1:]]

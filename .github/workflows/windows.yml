@@ -11,17 +11,22 @@ permissions:
 jobs:
   build:
     runs-on: windows-latest
-    timeout-minutes: 30
+    timeout-minutes: 40
+    defaults:
+      run:
+        shell: bash
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: python -m pip install --constraint constraints.txt --editable ".[app]"
-      - run: python -m PyInstaller --noconfirm packaging/vehicle-gui.spec
+      - run: python run.py app
       - name: Run the demo
-        shell: bash
-        run: dist/vehicle-gui/vehicle-gui.exe demo --json --site "$RUNNER_TEMP/site" | grep appearance
+        run: |
+          export VEHICLE_GUI_SITE="$RUNNER_TEMP/site"
+          dist/vehicle-gui/vehicle-gui.exe demo --json | grep appearance
+          dist/vehicle-gui/vehicle-gui.exe report 1 "$RUNNER_TEMP/case.pdf"
+          dist/vehicle-gui/vehicle-gui.exe doctor
       - uses: actions/upload-artifact@v4
         with:
           name: vehicle-gui-windows
