@@ -1,13 +1,12 @@
 """The `demo` command."""
 
-import shlex
 import sys
 from typing import Annotated
 
 import typer
 
 from vehicle_gui.cli import cases
-from vehicle_gui.cli.common import JsonOption, SiteOption, named_site, progress_bar, say
+from vehicle_gui.cli.common import JsonOption, SiteOption, leading, named_site, progress_bar, say
 
 commands = typer.Typer()
 
@@ -32,9 +31,12 @@ def demo(
         folder = build_demo(named_site(site_dir), progress)
     cases.cases(site_dir=folder, as_json=as_json)
     sys.stdout.flush()
-    if window and not as_json and has_display():
-        from vehicle_gui.ui.app import run
+    say(f"Other commands reach this site with: --site {folder}")
+    if as_json or not window:
+        return
+    if not has_display():
+        say("There is no display here. On a desktop, the same command opens these cases in the window.")
+        return
+    from vehicle_gui.ui.app import run
 
-        raise typer.Exit(run(folder))
-    say("To review these cases in the window, run the same command on a computer with a display, or:")
-    say(f"    {shlex.join([sys.argv[0], '--site', str(folder)])}")
+    raise typer.Exit(run(folder, leading.operator))

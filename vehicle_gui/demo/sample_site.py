@@ -33,20 +33,21 @@ def build_demo(folder: Path | None = None, progress: Progress = SILENT) -> Path:
         if not is_demo(site.folder):
             _refuse_if_in_use(site)
             _upload(traffic, uploads, progress)
-        known = {camera.name for camera in cameras.list_cameras(site)}
-        if not known:
+        # Counted, not matched by name, so that a camera which the operator renamed or removed stays so.
+        added = len(cameras.list_cameras(site, removed=True))
+        if not added:
             registry_import.import_file(site, uploads / _REGISTRY)
             watchlist.add(site, traffic.wanted, "Reported stolen (demo)")
-        for camera in CAMERAS:
-            if camera.name not in known:
-                folder = uploads / camera.name
-                cameras.add_camera(site, camera.name, folder, time_zone="UTC", position=camera.position)
+        for camera in CAMERAS[added:]:
+            cameras.add_camera(
+                site, camera.name, uploads / camera.name, time_zone="UTC", position=camera.position
+            )
         ingest.scan(site, progress)
         return site.folder
 
 
 def _refuse_if_in_use(site: Site) -> None:
-    if cameras.list_cameras(site) or watchlist.entries(site) or registry.status(site):
+    if cameras.list_cameras(site, removed=True) or watchlist.entries(site) or registry.status(site):
         raise UserError(
             f"The site in {site.folder} is in use, and the demo would mix made-up traffic into it."
             " Name a new folder with --site."
