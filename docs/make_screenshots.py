@@ -1,0 +1,59 @@
+"""Takes the manual's pictures. They show a fresh demo site, since no real plate may appear in them."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageQt
+from PySide6.QtCore import QEventLoop, QTimer
+
+from vehicle_gui.demo.sample_site import build_demo
+from vehicle_gui.domain.cases import CaseFilter
+from vehicle_gui.services import alerts, cases
+from vehicle_gui.services.site import open_site
+from vehicle_gui.ui.app import application
+from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.main_window import FIRST_SIZE, MainWindow
+
+IMAGES = Path(__file__).with_name("images")
+THEMES = {"Review": "light", "Sightings": "dark", "Tuning": "light", "Models": "light"}
+
+
+def settle(context):
+    """A result that arrives may ask for more, so one quiet moment is not enough."""
+    quiet = 0
+    while quiet < 5:
+        loop = QEventLoop()
+        QTimer.singleShot(100, loop.quit)
+        loop.exec()
+        quiet = quiet + 1 if context.jobs.idle() else 0
+
+
+def photograph(site):
+    for alert in alerts.open_alerts(site):
+        alerts.acknowledge(site, alert.id)
+    context = Context(site)
+    context.error_raised.connect(print)
+    window = MainWindow(context)
+    window.resize(*FIRST_SIZE)
+    window.show()
+    window.watcher.start()
+    context.case_requested.emit(cases.list_cases(site, CaseFilter(finding="appearance"))[0].id)
+    for page, theme in THEMES.items():
+        window.set_theme(theme)
+        window.show_page(page)
+        settle(context)
+        picture = ImageQt.fromqimage(window.grab().toImage()).convert("RGB")
+        picture.quantize(method=Image.Quantize.FASTOCTREE).save(IMAGES / f"{page.lower()}.png", optimize=True)
+    window.close()
+    context.jobs.close()
+
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        # Away from your own screen and preferences.
+        os.environ.update(QT_QPA_PLATFORM="offscreen", XDG_DATA_HOME=scratch)
+        application()
+        with open_site(build_demo(Path(scratch, "demo")), operator="Desk 1") as demo:
+            photograph(demo)
