@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,8 +14,8 @@ from vehicle_gui.domain.vehicles import FrameAnalysis
 from vehicle_gui.sources import limits
 
 if TYPE_CHECKING:
-    from vehicle_gui.services.make_model import Classifier
     from vehicle_gui.services.site import Site
+    from vehicle_gui.vision.make_model.classifier import Classifier
 
 
 def analyse(
@@ -45,15 +45,14 @@ def analyse_files(
     progress: Progress = SILENT,
 ) -> Iterator[FrameAnalysis | str]:
     """In order, on every core. A file that cannot be read gives its reason."""
-    from joblib import Parallel, delayed
+    from joblib import delayed
 
+    from vehicle_gui.services.cluster import parallel
     from vehicle_gui.services.make_model import active_classifier
 
     classifier = active_classifier(site)
-    with one_thread_each():
-        answers = Parallel(n_jobs=-1, backend="threading", return_as="generator")(
-            delayed(_analysis_or_reason)(path, settings, classifier, cropped) for path in paths
-        )
+    calls = (delayed(_analysis_or_reason)(path, settings, classifier, cropped) for path in paths)
+    with parallel() as run, closing(run(calls)) as answers:
         for done, answer in enumerate(answers, 1):
             progress.step("Analysing", done, len(paths))
             yield answer
@@ -72,18 +71,3 @@ def _analysis_or_reason(
 
 def cannot_open(error: OSError) -> str:
     return f"It cannot be opened: {error.strerror or error}."
-
-
-@contextmanager
-def one_thread_each() -> Iterator[None]:
-    """Frames run side by side, one to a core; the libraries' own threads would only fight over the cores."""
-    import cv2
-    from threadpoolctl import threadpool_limits
-
-    before = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    try:
-        with threadpool_limits(1):
-            yield
-    finally:
-        cv2.setNumThreads(before)

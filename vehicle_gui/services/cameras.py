@@ -129,9 +129,9 @@ def _check_folder(folder: str) -> None:
 
 def _check_apart(camera: Camera, others: list[Camera]) -> None:
     """Two cameras on one file would see one car in two places at once."""
-    ours = Path(camera.folder)
+    ours = Path(os.path.realpath(camera.folder))
     for other in others:
-        theirs = Path(other.folder)
+        theirs = Path(os.path.realpath(other.folder))
         if (
             other.id != camera.id
             and not other.removed

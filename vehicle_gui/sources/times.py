@@ -10,6 +10,7 @@ from vehicle_gui.domain.sightings import TimeSource
 # Outside these years a stated time is a serial number, or comes from a clock that was never set.
 YEARS = range(1990, 2100)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_SHOWABLE = range(2 * 86_400, 2**32)  # seconds since 1970
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,9 @@ def from_epoch(digits: str) -> datetime | None:
 
 
 def file_time(mtime_ns: int) -> datetime:
-    return _EPOCH + timedelta(microseconds=mtime_ns // 1000)
+    """Clamped to the times that every system can show: a share may report any number."""
+    seconds = min(max(mtime_ns // 1000 / 1e6, _SHOWABLE.start), _SHOWABLE.stop)
+    return _EPOCH + timedelta(seconds=seconds)
 
 
 def frame_time(stated: dict[TimeSource, datetime | None], zone: ZoneInfo, modified: datetime) -> FrameTime:

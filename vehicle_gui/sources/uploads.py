@@ -51,10 +51,6 @@ class Upload:
     def modified(self) -> datetime:
         return file_time(self.version[1])
 
-    @property
-    def picture_key(self) -> int:
-        return digest(os.path.basename(self.path))
-
     def refuse_if_unusable(self) -> None:
         if self.name.role is Role.PLATE_CROP:
             raise UnreadableError("This crop of a plate came without its picture of the vehicle.")

@@ -1,16 +1,16 @@
 """Stores a frame with its sightings."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
 from sqlalchemy import bindparam, select
 
-from vehicle_gui.domain.plates import plate_key, plate_text
+from vehicle_gui.domain.plates import PlateRead, plate_key, plate_text
 from vehicle_gui.domain.sightings import NewFrame
 from vehicle_gui.domain.vehicles import FrameAnalysis, MakeModel, Vehicle
 from vehicle_gui.store import plates
-from vehicle_gui.store.database import Connection
+from vehicle_gui.store.database import Connection, batches
 from vehicle_gui.store.tables.core import crops, frames, sightings, signatures
 
 # Built once: ingest runs these for every frame.
@@ -29,6 +29,15 @@ def has_frame(c: Connection, camera_id: int, sha256: str) -> bool:
     return c.scalar(_ANY_PICTURE, {"camera_id": camera_id, "sha256": sha256}) is not None
 
 
+def plates_in(c: Connection, frame_ids: Collection[int]) -> set[int]:
+    shown = select(sightings.c.plate_id).where(sightings.c.plate_id.is_not(None))
+    return {
+        plate_id
+        for some in batches(frame_ids)
+        for plate_id in c.scalars(shown.where(sightings.c.frame_id.in_(some)))
+    }
+
+
 def add_frame(
     c: Connection, frame: NewFrame, analysis: FrameAnalysis, camera_read: str | None = None
 ) -> int | None:
@@ -45,7 +54,8 @@ def add_frame(
         return bool(text and plates.erased_since(c, text, frame.time))
 
     camera_read = plate_text(camera_read or "") or None
-    meant = _meant_vehicle(analysis.vehicles, camera_read)
+    place = meant_by_camera([one.plate for one in analysis.vehicles], camera_read)
+    meant = None if place is None else analysis.vehicles[place]
     camera_read_erased = erased(camera_read)
     allowed = [
         vehicle
@@ -73,17 +83,13 @@ def add_frame(
     return frame_id
 
 
-def _meant_vehicle(vehicles: Sequence[Vehicle], camera_read: str | None) -> Vehicle | None:
-    """The vehicle that the camera's read is about. Among several, our read must resemble it."""
-    if not camera_read or not vehicles:
+def meant_by_camera(reads: Sequence[PlateRead | None], camera_read: str | None) -> int | None:
+    """Which of a frame's vehicles the camera's read is about. Among several, our read must resemble it."""
+    if not camera_read or not reads:
         return None
-
-    def likeness(vehicle: Vehicle) -> float:
-        ours = plate_key(vehicle.plate.text) if vehicle.plate else ""
-        return SequenceMatcher(None, ours, plate_key(camera_read)).ratio()
-
-    best = max(vehicles, key=likeness)
-    return best if len(vehicles) == 1 or likeness(best) >= 0.5 else None
+    theirs = plate_key(camera_read)
+    likeness = [SequenceMatcher(None, plate_key(read.text) if read else "", theirs).ratio() for read in reads]
+    return likeness.index(max(likeness)) if len(reads) == 1 or max(likeness) >= 0.5 else None
 
 
 def _add_sighting(
@@ -93,12 +99,8 @@ def _add_sighting(
     from vehicle_gui.domain.signature import EXTRACTOR
 
     found, read = vehicle.detection, vehicle.plate
-    plate = plate_text(read.text) if read else camera_read
-    disputed = (
-        camera_read if read and camera_read and plate_key(camera_read) != plate_key(read.text) else None
-    )
-    plate_id = plates.plate_id(c, plate) if plate else None
-    values = make_model_values(vehicle.make_model) | {
+    values = make_model_values(vehicle.make_model) | plate_values(c, read, camera_read)
+    values |= {
         "frame_id": frame_id,
         "camera_id": frame.camera_id,
         "time": frame.time,
@@ -108,15 +110,9 @@ def _add_sighting(
         "confidence": float(found.confidence),
         "view": found.view,
         "view_confidence": float(found.view_confidence),
-        "plate_id": plate_id,
-        "plate": plate,
         "read": read.text if read else None,
         "read_confidences": _short(read.confidences, 4) if read else None,
         "read_partial": bool(read and read.partial),
-        "camera_read": camera_read,
-        "camera_plate_id": plates.plate_id(c, disputed) if disputed else None,
-        # A plate that only the camera could read cannot be checked against a crop.
-        "doubtful": bool(read.doubtful or disputed) if read else bool(camera_read),
         "colour": vehicle.colour,
         "colour_confidence": float(vehicle.colour_confidence),
         "quality": float(vehicle.quality),
@@ -124,7 +120,21 @@ def _add_sighting(
     of_it = {"sighting_id": c.execute(_ADD_SIGHTING, values).scalar_one()}
     c.execute(_ADD_SIGNATURE, of_it | {"extractor": EXTRACTOR, "vectors": vehicle.signature.to_bytes()})
     c.execute(_ADD_CROPS, of_it | {"face": vehicle.face_jpeg, "plate": vehicle.plate_jpeg})
-    return plate_id
+    return values["plate_id"]
+
+
+def plate_values(c: Connection, read: PlateRead | None, camera_read: str | None) -> dict[str, Any]:
+    """What our read and the camera's make of a sighting's plate, as columns of `sightings`."""
+    plate = plate_text(read.text) if read else camera_read
+    disputed = camera_read if plate_key(camera_read or "") != plate_key(plate or "") else None
+    return {
+        "plate_id": plates.plate_id(c, plate) if plate else None,
+        "plate": plate,
+        "camera_read": camera_read,
+        "camera_plate_id": plates.plate_id(c, disputed) if disputed else None,
+        # A plate that only the camera could read cannot be checked against a crop.
+        "doubtful": bool(read.doubtful or disputed) if read else bool(camera_read),
+    }
 
 
 def make_model_values(answer: MakeModel | None) -> dict[str, Any]:

@@ -23,7 +23,7 @@ class Place(NamedTuple):
 
 class Seen(NamedTuple):
     stamp: int
-    picture_key: int | None = None
+    role: int | None = None
 
 
 def _at(table: Table, *columns: str) -> list:
@@ -31,7 +31,7 @@ def _at(table: Table, *columns: str) -> list:
 
 
 # Built once: these run for every frame or folder.
-_SEEN = select(uploads.c.stamp, uploads.c.picture_key).where(*_at(uploads))
+_SEEN = select(uploads.c.stamp, uploads.c.role).where(*_at(uploads))
 _STAMPS = select(uploads.c.key, uploads.c.stamp).where(*_at(uploads, "camera_id", "folder_key"))
 _SOME_STAMPS = _STAMPS.where(uploads.c.key.in_(bindparam("keys", expanding=True)))
 _SOLVED = problems.delete().where(*_at(problems))

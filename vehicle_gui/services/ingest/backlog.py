@@ -1,8 +1,9 @@
 """The uploads that wait to be taken in."""
 
 import heapq
+import os
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import count
@@ -32,6 +33,7 @@ class Backlog:
         self._order: list[tuple[tuple[int, int], Place]] = []
         self._counts: Counter[int] = Counter()
         self._serial = count(1)
+        self._missed: defaultdict[int, set[str]] = defaultdict(set)
 
     def __len__(self) -> int:
         return len(self._waiting)
@@ -66,11 +68,22 @@ class Backlog:
             self.filled.clear()
             return None
 
+    def miss(self, uploads: Iterable[Upload]) -> None:
+        """Notes uploads that were gone when their turn came: their share may only have blinked."""
+        with self._lock:
+            for upload in uploads:
+                self._missed[upload.camera.id].add(os.path.dirname(upload.path))
+
+    def take_missed_folders(self, camera_id: int) -> set[str]:
+        with self._lock:
+            return self._missed.pop(camera_id, set())
+
     def drop(self, camera_id: int) -> None:
         with self._lock:
             self._waiting = {
                 place: one for place, one in self._waiting.items() if place.camera_id != camera_id
             }
+            self._order = sorted((one.rank, place) for place, one in self._waiting.items())
             del self._counts[camera_id]
 
     def _put(self, waiting: Waiting) -> None:

@@ -22,6 +22,7 @@ from vehicle_gui.store.database import explained
 T = TypeVar("T")
 
 PATIENCE = 120.0  # seconds for one picture in a process of its own
+_START_SECONDS = 300.0
 
 
 class Markers:
@@ -57,7 +58,7 @@ def isolated(progress: Progress, seconds: float, function: Callable[..., T], *ar
         theirs.close()
         try:
             try:
-                _receive(ours, progress, PATIENCE)
+                _receive(ours, progress, _START_SECONDS)
             except (EOFError, ConnectionError, UnreadableError):
                 raise ChildProcessError("a process to read it in did not start") from None
             with suppress(EOFError, ConnectionError):

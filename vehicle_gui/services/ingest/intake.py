@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from vehicle_gui.domain.errors import UnreadableError
 from vehicle_gui.domain.health import ScanSummary
 from vehicle_gui.domain.progress import Progress
-from vehicle_gui.services.analysis import one_thread_each
 from vehicle_gui.services.ingest import writer
 from vehicle_gui.services.ingest.backlog import Backlog, Waiting
 from vehicle_gui.services.ingest.clips import Clip
@@ -26,7 +25,7 @@ from vehicle_gui.store import frames, uploads
 from vehicle_gui.vision.images import exif_time
 
 if TYPE_CHECKING:
-    from vehicle_gui.services.make_model import Classifier
+    from vehicle_gui.vision.make_model.classifier import Classifier
 
 _BATCH_SECONDS = 0.5  # the most work that a kill undoes
 _ROUND_BYTES = 200 * limits.MB  # bounds the memory if storing is slower than analysing
@@ -36,10 +35,10 @@ class Intake:
     def __init__(self, site: Site, backlog: Backlog, workers: Workers, markers: Markers, progress: Progress):
         self._site, self._backlog, self._workers = site, backlog, workers
         self._markers, self._progress = markers, progress
-        self._clip: tuple[Waiting, Clip] | None = None
+        self._clip: Clip | None = None
         self._done = self._total = 0  # uploads, since the backlog was last empty
         self._unreadable: dict[str, str] = {}  # reasons by content, for the copies of a broken file
-        self.arrivals = 0  # uploads taken in that a watch saw arrive
+        self.urgent_plates: set[int] = set()  # of frames that a watch saw arrive; the watch empties it
 
     @property
     def left(self) -> int:
@@ -47,12 +46,12 @@ class Intake:
 
     def drop(self, camera_id: int) -> None:
         self._backlog.drop(camera_id)
-        if self._clip and self._clip[1].upload.camera.id == camera_id:
+        if self._clip and self._clip.upload.camera.id == camera_id:
             self._clip = None
 
     def round(self, seconds: float, classifier: Classifier | None, summary: ScanSummary) -> None:
         """Works for about this long. Whatever was begun is stored, even when cancelled."""
-        self._workers.classifier = classifier
+        self._workers.use(classifier)
         deadline = time.monotonic() + seconds
 
         def go_on() -> bool:
@@ -62,7 +61,7 @@ class Intake:
         self._report()
         self._pictures(go_on, summary)
         if self._clip and go_on():
-            outcome, over = self._clip[1].advance(self._workers, go_on)
+            outcome, over = self._clip.advance(self._workers, go_on)
             self._write([outcome], summary, counted=over)
             if over:
                 self._clip = None
@@ -94,9 +93,9 @@ class Intake:
                 self._backlog.put_back(waiting)
 
     def _write(self, outcomes: list[Outcome], summary: ScanSummary, counted: bool = True) -> None:
-        writer.write(self._site, outcomes, summary)
+        self.urgent_plates |= writer.write(self._site, outcomes, summary)
+        self._backlog.miss(outcome.upload for outcome in outcomes if outcome.gone)
         self._done += len(outcomes) * counted
-        self.arrivals += sum(bool(outcome.arrived and outcome.pictures) for outcome in outcomes)
         self._report()
 
     def _report(self) -> None:
@@ -109,14 +108,14 @@ class Intake:
         under_way: set[str] = set()
         size = 0
         while size < _ROUND_BYTES and go_on() and (waiting := self._backlog.pop()):
-            if self._clip and (waiting.upload.is_video or waiting.rank > self._clip[0].rank):
-                later.append(waiting)  # one video at a time, and only newer pictures go ahead of it
-                if waiting.rank > self._clip[0].rank:
+            if self._clip and (waiting.upload.is_video or not waiting.arrived):
+                later.append(waiting)  # one video at a time, and only new pictures go ahead of it
+                if not waiting.arrived:
                     return
                 continue
             outcome = Outcome(waiting.upload, waiting.arrived)
             try:
-                job = self._prepare(waiting, outcome)
+                job = self._prepare(outcome)
             except Exception as error:
                 job, outcome.pictures = None, []
                 outcome.fail(error)
@@ -126,24 +125,25 @@ class Intake:
             elif job:
                 under_way.add(job.marker)
                 yield outcome, job
-            elif not (self._clip and self._clip[0] is waiting):
+            elif not (self._clip and self._clip.upload is waiting.upload):
                 ready.append(outcome)
 
-    def _prepare(self, waiting: Waiting, outcome: Outcome) -> Job | None:
-        upload = waiting.upload
+    def _prepare(self, outcome: Outcome) -> Job | None:
+        """None if the upload needs no analysis, or is a video."""
+        upload = outcome.upload
         with self._site.db.read() as c:
             seen = uploads.seen(c, place_of(upload))
         if seen:
-            outcome.picture_key = seen.picture_key
+            outcome.role = seen.role
             if seen.stamp == upload.stamp:  # found again while it was under way
                 outcome.finished = False
                 return None
-            if seen.picture_key not in (None, upload.picture_key):  # a companion gave the sighting
+            if seen.role not in (None, upload.name.role):  # a companion gave the sighting
                 return None
         upload.refuse_if_unusable()
         outcome.read_sidecar()
         if upload.is_video:
-            self._clip = waiting, Clip(outcome, self._markers, self._progress)
+            self._clip = Clip(outcome, self._markers, self._progress)
             return None
         data = limits.read_within(upload.path, limits.IMAGE_BYTES)
         job = Job(upload.camera, hashlib.sha256(data).hexdigest(), data)
@@ -158,5 +158,5 @@ class Intake:
 @contextmanager
 def start_intake(site: Site, backlog: Backlog, progress: Progress, scheduler: str | None) -> Iterator[Intake]:
     markers = Markers(site.folder)
-    with one_thread_each(), start_workers(markers, progress, scheduler) as workers:
+    with start_workers(markers, progress, scheduler) as workers:
         yield Intake(site, backlog, workers, markers, progress)

@@ -26,12 +26,13 @@ class Picture:
 class Outcome:
     upload: Upload
     arrived: datetime | None
-    picture_key: int | None = None  # of the event's picture that gave its sightings earlier
+    role: int | None = None  # of the event's picture that gave its sightings earlier
     sidecar: Sidecar = field(default_factory=Sidecar)
     pictures: list[Picture] = field(default_factory=list)
     problem: tuple[str, str] | None = None  # a file, and the reason
     final: bool = True  # False has it tried again even if it does not change
     finished: bool = True  # False for the earlier parts of a video, and for a file that is gone
+    gone: bool = False
 
     @property
     def camera_read(self) -> str | None:
@@ -54,7 +55,7 @@ class Outcome:
     def fail(self, error: Exception, path: str | None = None) -> None:
         """Lists the file as a problem, or raises what is no fault of the file's."""
         if isinstance(error, FileNotFoundError) and error.filename == self.upload.path:
-            self.finished = False  # recycled, or its share has gone; it is found again if it returns
+            self.finished, self.gone = False, True  # recycled, or its share has gone
             return
         if isinstance(error, UnreadableError):
             reason = str(error)

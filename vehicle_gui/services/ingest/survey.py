@@ -88,7 +88,7 @@ class Survey:
             listing = list_folder(folder)
         except OSError as error:
             self._whole_walk = False
-            if not isinstance(error, FileNotFoundError) and self.online():
+            if self.online() and not isinstance(error, FileNotFoundError):
                 self._report(key, folder, cannot_open(error))
             return None
         mark = hash((frozenset(listing.files.items()), listing.day_log))

@@ -5,9 +5,10 @@ import time
 from dataclasses import dataclass, field
 from heapq import nlargest
 
-from vehicle_gui.sources.folders import Listing, list_folder, parents, version_of
+from vehicle_gui.sources.folders import VIDEO_SUFFIXES, Listing, list_folder, parents, suffix, version_of
 
 MOST_FOLDERS = 64
+VIDEO_QUIET = 5.0  # seconds for which a video must not have changed
 _FOLDERS_WITH_RECENT_FILES = 4
 _RECENT_SECONDS = 60
 _RECENT_FILES = range(8, 256)  # at least, and at most
@@ -26,7 +27,7 @@ class _Folder:
     changed_at: float
     mtime_ns: int = 0  # the folder's own; 0 has it listed again
     relist_at: float = 0.0
-    moving: set[str] = field(default_factory=set)  # changed at the last poll, so maybe not whole
+    moving: dict[str, float] = field(default_factory=dict)  # maybe not whole; read if unchanged by then
     # When each changed. A file that is rewritten in place leaves its folder's time as it was.
     recent: dict[str, float] = field(default_factory=dict)
 
@@ -47,11 +48,12 @@ class ActiveFolders:
     def __init__(self, root: str) -> None:
         self._root = root
         self._folders: dict[str, _Folder] = {}
+        self.lost: set[str] = set()  # folders that could no longer be listed
 
     def consider(self, listing: Listing, unsettled: set[str]) -> None:
         """Starts to poll a folder that was just listed, if it is among the most recently changed."""
         if known := self._folders.get(listing.folder):
-            known.moving |= unsettled
+            known.moving = _settling(unsettled) | known.moving
             return
         now = time.time()
         times = {name: min(now, mtime_ns / 1e9) for name, (_, mtime_ns) in listing.files.items()}
@@ -59,7 +61,7 @@ class ActiveFolders:
         if len(self._folders) < MOST_FOLDERS or changed_at >= min(
             f.changed_at for f in self._folders.values()
         ):
-            self._folders[listing.folder] = folder = _Folder(listing, changed_at, moving=unsettled)
+            self._folders[listing.folder] = folder = _Folder(listing, changed_at, moving=_settling(unsettled))
             folder.remember(times)
             self._touch(listing.folder, changed_at)
 
@@ -73,7 +75,8 @@ class ActiveFolders:
                 ):
                     changes.append(change)
             except OSError:
-                self._folders.pop(path, None)  # the sweep finds it again, or says why not
+                self._folders.pop(path, None)
+                self.lost.add(path)
         return changes
 
     def _ranked(self) -> list[str]:
@@ -105,7 +108,7 @@ class ActiveFolders:
             or folder.moving
             or (rank < _FOLDERS_WITH_RECENT_FILES and folder.recent_files_changed())
         ):
-            doubted = folder.moving | folder.recent.keys()
+            doubted = folder.moving.keys() | folder.recent.keys()
             listing = list_folder(before.folder, {n: v for n, v in before.files.items() if n not in doubted})
         else:
             return None
@@ -113,7 +116,9 @@ class ActiveFolders:
         if listing == before and not folder.moving:
             return None
         changed = {name for name, version in listing.files.items() if before.files.get(name) != version}
-        settled, folder.moving = (folder.moving - changed) & listing.files.keys(), changed
+        moving = {name: until for name, until in folder.moving.items() if name in listing.files}
+        settled = {name for name, until in moving.items() if until <= time.monotonic()} - changed
+        folder.moving = {name: moving[name] for name in moving.keys() - settled} | _settling(changed)
         folder.remember(dict.fromkeys(changed, time.time()))
         subfolders = sorted(set(listing.subfolders) - set(before.subfolders))
         if changed or subfolders:
@@ -121,6 +126,11 @@ class ActiveFolders:
         if not settled and listing.day_log == before.day_log:
             return Change(listing, set(), subfolders)
         stems = {name.rpartition(".")[0] for name in settled | folder.recent.keys()}
-        return Change(
-            listing, {n for n in listing.files if n.rpartition(".")[0] in stems} - changed, subfolders
-        )
+        related = {name for name in listing.files if name.rpartition(".")[0] in stems}
+        return Change(listing, related - folder.moving.keys(), subfolders)
+
+
+def _settling(names: set[str]) -> dict[str, float]:
+    """A video that is still being recorded grows by fits and starts, and is dear to read twice."""
+    now = time.monotonic()
+    return {name: now + VIDEO_QUIET * (suffix(name) in VIDEO_SUFFIXES) for name in names}

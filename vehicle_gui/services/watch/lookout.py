@@ -11,7 +11,7 @@ from vehicle_gui.domain.errors import UserError
 from vehicle_gui.services.ingest.backlog import FULL, Backlog
 from vehicle_gui.services.ingest.survey import Survey
 from vehicle_gui.services.site import Site
-from vehicle_gui.services.watch.active_folders import ActiveFolders
+from vehicle_gui.services.watch.active_folders import VIDEO_QUIET, ActiveFolders
 from vehicle_gui.sources.uploads import Upload
 
 log = logging.getLogger(__name__)
@@ -76,6 +76,10 @@ class Lookout:
         if not self.survey.online():
             self._start_over()
             return
+        # These were recycled, or the share blinked between two polls.
+        lost, self._active.lost = self._active.lost, set()
+        for folder in sorted(lost | self._backlog.take_missed_folders(self.camera.id)):
+            self._visit([folder], just_arrived=False)
         for change in self._active.poll(ACTIVE_SHARE / self.cameras):
             self._new_folders += change.subfolders
             if change.names:
@@ -84,11 +88,14 @@ class Lookout:
         while self._new_folders and time.monotonic() < deadline:
             self._visit(self._new_folders, just_arrived=True)
         self._sweep(deadline)
+        if self.survey.offline:
+            self._start_over()
 
     def _start_over(self) -> None:
         """What waited in the backlog meanwhile could not be read, so everything is looked at again."""
         self._active = ActiveFolders(self.camera.folder)
         self.survey.to_walk, self._new_folders, self._sweep_at = [], [], 0.0
+        self._credit = _FIRST_CREDIT / self.cameras
 
     def _sweep(self, deadline: float) -> None:
         """Walks all folders, the last names first. Only those with nothing new count against the budget."""
@@ -116,8 +123,7 @@ class Lookout:
             return False
         listing, new = visited
         folders += listing.subfolders
-        young = [upload for upload in new if abs(time.time() - upload.version[1] / 1e9) < _YOUNG_SECONDS]
-        unsettled = {os.path.basename(upload.path) for upload in young}
+        unsettled = {os.path.basename(upload.path) for upload in new if _may_be_growing(upload)}
         self._offer(
             [upload for upload in new if os.path.basename(upload.path) not in unsettled], just_arrived
         )
@@ -128,3 +134,8 @@ class Lookout:
     def _offer(self, uploads: list[Upload], just_arrived: bool) -> None:
         if not self._stop.is_set():
             self._backlog.add(uploads, just_arrived)
+
+
+def _may_be_growing(upload: Upload) -> bool:
+    age = abs(time.time() - upload.version[1] / 1e9)
+    return age < (VIDEO_QUIET if upload.is_video else _YOUNG_SECONDS)

@@ -1,9 +1,12 @@
 """The watch itself: takes in what the lookouts find, and keeps the cases up to date."""
 
+from __future__ import annotations
+
 import logging
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from typing import TYPE_CHECKING
 
 from vehicle_gui.domain.errors import CancelledError, UserError
 from vehicle_gui.domain.health import ScanSummary
@@ -16,15 +19,15 @@ from vehicle_gui.services.site import Site
 from vehicle_gui.services.watch.crew import Crew
 from vehicle_gui.services.watch.learner import Learner, explanation
 
+if TYPE_CHECKING:
+    from vehicle_gui.vision.make_model.classifier import Classifier
+
 log = logging.getLogger(__name__)
 
 ROUND_SECONDS = 0.6
 RECOVERY_SECONDS = 5.0
 _RECOVERED_SECONDS = 60.0
 _MUSTER_SECONDS = 1.0
-_CASES_SECONDS = 5.0  # others change plates and thresholds too
-_BACKLOG_CASES_SECONDS = 60.0
-_OLD_PLATES = 200  # judged again each round, after a recalibration
 
 
 def watch(
@@ -37,7 +40,8 @@ def watch(
 
     A full disk or a lost database does not end it: it raises an alert, waits, and goes on.
     """
-    backlog, learner = Backlog(), Learner(site)
+    backlog = Backlog()
+    learner = Learner(site, catching_up=lambda: bool(backlog))
     with (
         start_intake(site, backlog, progress, scheduler) as intake,
         learner.running(),
@@ -72,8 +76,8 @@ class _Rounds:
     def __init__(self, site: Site, intake: Intake, crew: Crew, learner: Learner, progress: Progress) -> None:
         self._site, self._intake, self._crew, self._learner = site, intake, crew, learner
         self._progress = progress
-        self._mustered = self._judged = 0.0
-        self._unjudged = False  # frames of a backlog whose cases wait for its end
+        self._mustered = 0.0
+        self._catching_up = False  # on frames whose cases wait for the backlog's end
         self.failure: str | None = None
         self._failed_at = 0.0
 
@@ -85,23 +89,19 @@ class _Rounds:
         if started - self._mustered >= _MUSTER_SECONDS:
             self._crew.muster()
             self._mustered = started
-        arrivals = intake.arrivals
         if intake.left:
             intake.round(ROUND_SECONDS, self._classifier(), summary)
+            self._catching_up |= bool(summary.sightings and not intake.urgent_plates)
             summary.seconds = time.monotonic() - started
-            self._unjudged |= bool(summary.frames)
             if not intake.left:
-                if self._unjudged and intake.arrivals == arrivals:
-                    self._learner.ask()
                 self._progress.report("Watching", 0, 0)
-        # Old files are judged once the site has learnt from them, as in a scan. New ones do not wait.
-        waiting = intake.left or self._learner.busy
-        interval = _BACKLOG_CASES_SECONDS if waiting else 0 if self._unjudged else _CASES_SECONDS
-        if intake.arrivals > arrivals or time.monotonic() - self._judged >= interval:
-            summary.cases = cases.update_cases(
-                self._site, Progress(cancelled=self._progress.cancelled), sweep=_OLD_PLATES
-            )
-            self._judged, self._unjudged = time.monotonic(), False
+        if intake.urgent_plates:
+            plate_ids, intake.urgent_plates = intake.urgent_plates, set()
+            summary.cases = cases.update_plates(self._site, plate_ids) or 0
+        if self._catching_up and not intake.left:
+            self._catching_up = False
+            self._learner.ask()
+        summary.cases += self._learner.take_changed_cases()
         if summary.frames or started > self._failed_at + _RECOVERED_SECONDS:
             self.failure = None
         if summary.frames:
@@ -115,7 +115,7 @@ class _Rounds:
         with suppress(UserError):  # there may be no room even for the alert
             raise_alert(self._site, "watching", "failure", f"No frames are being taken in. {self.failure}")
 
-    def _classifier(self) -> make_model.Classifier | None:
+    def _classifier(self) -> Classifier | None:
         """A damaged model must not stop the search for clones."""
         try:
             classifier = make_model.active_classifier(self._site)

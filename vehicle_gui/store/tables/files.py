@@ -12,7 +12,7 @@ uploads = Table(
     Column("folder_key", BigInteger, primary_key=True),
     Column("key", BigInteger, primary_key=True),
     Column("stamp", BigInteger, nullable=False),
-    Column("picture_key", BigInteger),  # which of the event's pictures gave its sightings
+    Column("role", Integer),  # of the event's picture that gave its sightings
     sqlite_with_rowid=False,
 )
 
