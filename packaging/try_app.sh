@@ -30,7 +30,7 @@ grep -q appearance cases.txt || fail "The demo found no clone."
 
 # A page is imported when it is first shown, so only this shows that the app has all that it needs.
 xdotool windowfocus --sync "$window"
-for page in 2 3 4 5 6 7 8 1; do
+for page in 1 2 3 4 5 6 7 8; do
     xdotool key "ctrl+$page"
     sleep 3
 done
@@ -40,5 +40,6 @@ done
 kill "$pid"
 wait "$pid" || fail "The window did not close cleanly."
 pid=
+grep -q page=Overview .local/share/vehicle-gui/window.ini || fail "The keys did not reach the last page."
 ! grep -A40 -w ERROR site/logs/*.log || fail "The app logged an error."
 echo "The app ran its demo, showed every page and wrote a report."
