@@ -6,16 +6,24 @@ Prints one line for each set, then the processor time of each stage on 720p fram
 """
 
 import sys
+import time
 from collections import defaultdict
 
 import cv2
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from training.photographs import Photograph, Row, labelled_box, photographs
 from vehicle_gui.domain.geometry import Box
 from vehicle_gui.domain.plates import plate_key
 from vehicle_gui.domain.vehicles import Vehicle
-from vehicle_gui.vision.analyse import analyse_image
+from vehicle_gui.vision.analyse import analyse_frame, analyse_image
+from vehicle_gui.vision.body import look_at_body
+from vehicle_gui.vision.detector import find_vehicles
+from vehicle_gui.vision.face import cut_face
+from vehicle_gui.vision.images import decode, jpeg
+from vehicle_gui.vision.plate_reader import read_plate
+from vehicle_gui.vision.signature import describe
 
 
 def vehicle_of(row: Row, vehicles: tuple[Vehicle, ...]) -> Vehicle | None:
@@ -36,7 +44,7 @@ def outcomes(row: Row, vehicle: Vehicle | None) -> dict[str, bool]:
         found["sure of the plate"] = bool(read) and not read.doubtful
         if found["sure of the plate"]:
             found["right when sure"] = found["plate right"]
-    if "make_model" in row:
+    if "make_model" in row and row["x"]:
         found["face at IoU 0.5"] = (
             bool(vehicle) and vehicle.detection.face_box.iou(Box.between(*labelled_box(row))) >= 0.5
         )
@@ -59,8 +67,34 @@ def invented(photo: Photograph, image: np.ndarray, vehicles: tuple[Vehicle, ...]
     return sum(vehicle.plate is not None for vehicle in vehicles)
 
 
+def stage_times() -> dict[str, float]:
+    """Milliseconds of one core per frame, on gate photographs scaled to 720p."""
+    photos = [photo for photo in photographs("test") if photo.collection == "gate"]
+    frames = [jpeg(cv2.resize(cv2.imread(str(photo.path)), (1280, 720))) for photo in photos[:100]]
+    analyse_frame(frames[0])
+    spent = defaultdict(float)
+
+    def timed(stage, work, *arguments):
+        start = time.process_time()
+        result = work(*arguments)
+        spent[stage] += 1000 * (time.process_time() - start) / len(frames)
+        return result
+
+    for data in frames:
+        image = timed("decode", decode, data)
+        for found in timed("detect and outline", find_vehicles, image):
+            if found.plate:
+                timed("read", read_plate, image, found.plate)
+            timed("view and colour", look_at_body, image, found.face)
+            timed("signature", describe, timed("face", cut_face, image, found.detection))
+    for data in frames:
+        timed("whole analysis", analyse_frame, data)
+    return spent
+
+
 def main(sets: list[str]) -> None:
     cv2.setNumThreads(0)
+    threadpool_limits(1)
     tallies, inventions = defaultdict(lambda: defaultdict(list)), []
     for photo in photographs("test"):
         if sets and photo.collection not in sets:
@@ -75,6 +109,7 @@ def main(sets: list[str]) -> None:
     for collection, tally in tallies.items():
         print(f"{collection}:", ", ".join(f"{name} {sum(held)}/{len(held)}" for name, held in tally.items()))
     print(f"invented plates: {sum(inventions)} in {len(inventions)} frames")
+    print("ms per 720p frame:", ", ".join(f"{stage} {ms:.1f}" for stage, ms in stage_times().items()))
 
 
 if __name__ == "__main__":

@@ -140,6 +140,10 @@ def load_labels(without: tuple[str, ...] = ()) -> list[PhotoLabel]:
     ]
 
 
+def plated_labels(without: tuple[str, ...] = ()) -> list[PhotoLabel]:
+    return [photo for photo in load_labels(without) if all(vehicle.corners for vehicle in photo.vehicles)]
+
+
 def main() -> None:
     vehicles, text = answers("vehicles"), answers("text")
     labels = [label_photograph(p, vehicles[p.key], text[p.key]) for p in photographs("train")]

@@ -17,7 +17,7 @@ from torch.nn import functional
 from training.augment import degrade
 from training.backbone import convolution
 from training.fitting import Losses, fit, pixels
-from training.labels import load_labels
+from training.labels import plated_labels
 from training.plate_patches import cover, cut_patch, jittered
 from training.scenes import pick
 from vehicle_gui.vision.plate_crops import SQUARE, context_crop
@@ -40,14 +40,13 @@ class Outliner(nn.Module):
 
 
 def main(steps: str, *without: str) -> None:
-    labels = [photo for photo in load_labels(without) if all(vehicle.corners for vehicle in photo.vehicles)]
-    model = Outliner()
+    labels, model = plated_labels(without), Outliner()
 
     def losses(step: int) -> Losses:
         dice, crops, wanted, weights = Random(step), [], [], []
         for photo in pick(labels, dice, PATCHES):
             patch = cut_patch(photo, dice, 0.85 if photo.collection == "fronts" else 0.45, 0.14)
-            if patch.is_plate and dice.random() < 0.15:
+            if patch.is_plate and dice.random() < 0.22:
                 cover(patch, dice)
             image = degrade(patch.image, dice)
             # Drawn corners are exact, the teacher's are not, and covered ones are a guess.

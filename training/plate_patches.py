@@ -75,21 +75,21 @@ def cut_patch(photo: PhotoLabel, dice: Random, drawn_share: float, other_share: 
 
 def cover(patch: Patch, dice: Random) -> None:
     """Lays a barrier arm or the frame's edge over the plate, or only beside it."""
-    hides = dice.random() < 0.6
-    if dice.random() < 0.6:
-        inner = -dice.uniform(-0.05, 0.3) if hides else -dice.uniform(0.5, 0.7)
+    hides, mirror, shown = dice.random() < 0.65, (dice.choice((-1, 1)), dice.choice((-1, 1))), SQUARE
+    if dice.random() < 0.7:
+        inner = -dice.uniform(0.0, 0.36) if hides else -dice.uniform(0.52, 0.7)
         top, bottom = -dice.uniform(0.3, 1.5), dice.uniform(0.3, 1.5)
         bar = np.array([[-2, top], [inner, top], [inner + dice.uniform(-0.02, 0.02), bottom], [-2, bottom]])
+        # A detector takes what is left for the whole plate, so the outliner starts from that.
+        shown = np.column_stack([mirror[0] * np.maximum(mirror[0] * SQUARE[:, 0], inner), SQUARE[:, 1]])
     else:
-        inner, end = (
-            dice.uniform(-0.1, 0.1) if hides else dice.uniform(0.42, 0.8),
-            dice.choice((2, dice.random() - 0.2)),
-        )
+        inner = dice.uniform(-0.1, 0.1) if hides else dice.uniform(0.42, 0.8)
+        end = dice.choice((2, dice.random() - 0.2))
         bar = np.array([[-2, inner], [end, inner], [end, inner + 0.9], [-2, inner + 0.9]])
-    points = in_frame(patch.corners, bar * (dice.choice((-1, 1)), dice.choice((-1, 1))))
-    colour = dice.choice(((128,) * 3, (128,) * 3, (240,) * 3, (215,) * 3, (20,) * 3, any_colour(dice)))
-    cv2.fillConvexPoly(patch.image, points.round().astype(np.int32), colour, cv2.LINE_AA)
-    patch.covered = hides
+    colour = dice.choice(((128,) * 3, (240,) * 3, (dice.randint(170, 255),) * 3, (20,) * 3, any_colour(dice)))
+    points = in_frame(patch.corners, bar * mirror).round().astype(np.int32)
+    cv2.fillConvexPoly(patch.image, points, colour, cv2.LINE_AA)
+    patch.corners, patch.covered = in_frame(patch.corners, shown), hides
 
 
 def jittered(corners: np.ndarray, dice: Random, spread: float) -> np.ndarray:

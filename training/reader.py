@@ -7,6 +7,7 @@ import sys
 from importlib.resources import files
 from random import Random
 
+import numpy as np
 import onnx
 import torch
 from torch import nn
@@ -14,7 +15,7 @@ from torch.nn import functional
 
 from training.augment import degrade
 from training.fitting import Losses, fit, pixels
-from training.labels import load_labels
+from training.labels import PhotoLabel, plated_labels
 from training.plate_patches import cut_patch, jittered
 from training.scenes import pick
 from vehicle_gui.domain.plates import ALPHABET
@@ -123,20 +124,27 @@ def pretrained() -> Reader:
     return model
 
 
+def draw_lines(
+    labels: list[PhotoLabel], dice: Random, count: int
+) -> tuple[list[np.ndarray], list[list[int]]]:
+    """Lines as the app cuts them, and their characters' places among the reader's outputs."""
+    lines, texts = [], []
+    for photo in pick(labels, dice, 3 * count):
+        patch = cut_patch(photo, dice, 0.95 if photo.collection == "fronts" else 0.58, 0.02)
+        if patch.text is not None and set(patch.text) <= set(ALPHABET):
+            corners = jittered(patch.corners, dice, 0.015)
+            lines.append(line_crop(degrade(patch.image, dice), corners, patch.two_rows))
+            texts.append([1 + ALPHABET.index(character) for character in patch.text])
+        if len(lines) == count:
+            break
+    return lines, texts
+
+
 def main(steps: str, *without: str) -> None:
-    labels = [photo for photo in load_labels(without) if all(vehicle.corners for vehicle in photo.vehicles)]
-    model = pretrained()
+    labels, model = plated_labels(without), pretrained()
 
     def losses(step: int) -> Losses:
-        dice, lines, texts = Random(step), [], []
-        for photo in pick(labels, dice, 3 * BATCH):
-            patch = cut_patch(photo, dice, 0.95 if photo.collection == "fronts" else 0.58, 0.02)
-            if patch.text is not None and set(patch.text) <= set(ALPHABET):
-                corners = jittered(patch.corners, dice, 0.015)
-                lines.append(line_crop(degrade(patch.image, dice), corners, patch.two_rows))
-                texts.append([1 + ALPHABET.index(character) for character in patch.text])
-            if len(lines) == BATCH:
-                break
+        lines, texts = draw_lines(labels, Random(step), BATCH)
         chances = model(pixels(lines)).float().log_softmax(-1).transpose(0, 1)
         wanted = torch.tensor([index for text in texts for index in text])
         lengths = [len(chances)] * len(texts), [len(text) for text in texts]

@@ -64,9 +64,14 @@ def exif_time(data: bytes) -> datetime | None:
         return None
 
 
+def halved(image: np.ndarray) -> np.ndarray:
+    """Exact halving is many times quicker than averaging by any other factor."""
+    height, width = image.shape[0] // 2, image.shape[1] // 2
+    return cv2.resize(image[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+
+
 def shrunk(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """Resizes without aliasing. Exact halving is many times quicker than averaging by any factor."""
+    """Resizes without aliasing."""
     while image.shape[1] >= 2 * size[0] and image.shape[0] >= 2 * size[1]:
-        height, width = image.shape[0] // 2, image.shape[1] // 2
-        image = cv2.resize(image[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+        image = halved(image)
     return cv2.resize(image, size)

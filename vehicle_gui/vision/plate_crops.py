@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from vehicle_gui.vision.images import halved
+
 SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 CONTEXT_SIZE, CONTEXT_REACH = (96, 48), (1.5, 2.0)
 LINE_SIZE, LINE_REACH = (160, 48), (1.06, 1.08)
@@ -22,15 +24,20 @@ def in_frame(corners: np.ndarray, points: np.ndarray) -> np.ndarray:
 def rectified(image: np.ndarray, corners: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """The quadrilateral at `corners` as an upright picture; grey where it leaves the frame."""
     width, height = plate_size(corners)
-    # A warp only samples, so a large plate is sampled finely and then averaged down.
-    finer = int(np.clip(round(min(width / size[0], height / size[1])), 1, 4))
-    fine = size[0] * finer, size[1] * finer
+    # A warp only samples, so a large source is first averaged down to about the size wanted.
+    excess = min(width / size[0], height / size[1])
+    if excess >= 1.5:
+        left, top = np.maximum(corners.min(0) - 2 * excess, 0).astype(int)
+        right, bottom = np.maximum(corners.max(0) + 2 * excess, 0).astype(int)
+        if (part := image[top:bottom, left:right]).size:
+            image, corners = part, corners - (left, top)
+        while excess >= 1.5 and min(image.shape[:2]) >= 2:
+            image, corners, excess = halved(image), corners / 2, excess / 2
     to_frame = cv2.getPerspectiveTransform(
-        ((SQUARE + 0.5) * fine - 0.5).astype(np.float32), (corners - 0.5).astype(np.float32)
+        ((SQUARE + 0.5) * size - 0.5).astype(np.float32), (corners - 0.5).astype(np.float32)
     )
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    crop = cv2.warpPerspective(image, to_frame, fine, flags=flags, borderValue=(128, 128, 128))
-    return cv2.resize(crop, size, interpolation=cv2.INTER_AREA)
+    return cv2.warpPerspective(image, to_frame, size, flags=flags, borderValue=(128, 128, 128))
 
 
 def stretched(crop: np.ndarray) -> np.ndarray:

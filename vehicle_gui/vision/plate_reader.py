@@ -76,7 +76,7 @@ def read_plate(image: np.ndarray, plate: Outline, formats: tuple[str, ...] = ())
             spell(characters(look(in_frame(plate.corners, SQUARE * cut))), formats) for cut in OTHER_CUTS
         )
         read = max([read, *filter(None, others)], key=lambda other: np.prod(other.confidences))
-    # The ends of the text, which stops short of the plate's rim.
-    ends = in_frame(plate.corners, SQUARE * (0.9, 0.6))
+    # A plate that ends right at the frame's side may well go on beyond it.
+    ends = in_frame(plate.corners, SQUARE * (1.06, 0.6))
     cut_off = bool(np.any(ends < 0) or np.any(ends > image.shape[1::-1]))
     return PlateRead(read.text, read.confidences, read.partial or cut_off or plate.covered)
