@@ -1,6 +1,6 @@
 """How soon the window is ready, how long it stalls, and how much memory it takes.
 
-    python -m benchmarks.window SITE [--frames 300] [--seconds 5]
+    python -m benchmarks.window SITE [--frames 300] [--seconds 4]
 
 Opens the real window on SITE in a fresh process, on the display if there is one. A timer asks to run
 every 2 ms, and a stall is the time between two of its turns. It adds a camera of drawn frames to the
@@ -8,6 +8,7 @@ site and calibrates it, so give it a site made for benchmarks.
 """
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -15,9 +16,32 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 TICK_MS = 2
 SCROLL_PIXELS_A_SECOND = 3000
+WHILE_SCANNING = ("Sightings", "Cameras", "Review", "Overview")  # each is shown for a share of the frames
+
+
+class Phase(NamedTuple):
+    name: str
+    seconds: float
+    stall_ms: float  # the longest
+    own_ms: float  # the most processor time that the GUI thread spent between two turns
+    peak_mb: float  # of the process, so far
+
+
+def measure(site: Path, frames: int = 300, seconds: float = 4) -> list[Phase]:
+    """The first phase, "Ready", runs from the launch until the first page shows its content."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as preferences:
+        draw_frames(Path(folder), frames)
+        screen = {} if os.environ.get("DISPLAY") else {"QT_QPA_PLATFORM": "offscreen"}
+        order = json.dumps([str(site), folder, seconds, time.time()])
+        lines = subprocess.check_output(
+            [sys.executable, "-c", f"from benchmarks.window import operate; operate(*{order})"],
+            env=os.environ | screen | {"XDG_DATA_HOME": preferences},
+        )
+    return [Phase(*json.loads(line)) for line in lines.splitlines()]
 
 
 def draw_frames(folder: Path, count: int) -> None:
@@ -33,31 +57,31 @@ def draw_frames(folder: Path, count: int) -> None:
 
 
 class Stalls:
-    """The longest gap between turns, and the most processor time that the GUI thread spent in one."""
+    def __init__(self, started: float) -> None:
+        self._begin(started)
 
-    def __init__(self) -> None:
-        self.reset()
-
-    def reset(self) -> None:
-        self.started = time.perf_counter()
-        self.last = self.started, time.thread_time()
-        self.longest = self.busiest = 0.0
-
-    def tick(self) -> None:
-        before, self.last = self.last, (time.perf_counter(), time.thread_time())
-        self.longest = max(self.longest, self.last[0] - before[0])
-        self.busiest = max(self.busiest, self.last[1] - before[1])
+    def _begin(self, started: float) -> None:
+        self._started, self._last = started, (time.perf_counter(), time.thread_time())
+        self._longest = self._own = 0.0
 
     @property
     def seconds(self) -> float:
-        return time.perf_counter() - self.started
+        return time.time() - self._started
 
-    def report(self, what: str) -> None:
+    def tick(self) -> None:
+        before, self._last = self._last, (time.perf_counter(), time.thread_time())
+        self._longest = max(self._longest, self._last[0] - before[0])
+        self._own = max(self._own, self._last[1] - before[1])
+
+    def end_phase(self, name: str) -> None:
+        import resource
+
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         print(
-            f"{what:<22}{self.seconds:>9.2f}{1000 * self.longest:>20.0f}{1000 * self.busiest:>18.0f}",
+            json.dumps(Phase(name, self.seconds, 1e3 * self._longest, 1e3 * self._own, peak / 1e6)),
             flush=True,
         )
-        self.reset()
+        self._begin(time.time())
 
 
 def wait(condition: Callable[[], object]) -> Iterator[None]:
@@ -68,69 +92,70 @@ def wait(condition: Callable[[], object]) -> Iterator[None]:
         held = held + 1 if condition() else 0
 
 
-def script(window, options: argparse.Namespace, stalls: Stalls) -> Iterator[None]:
+def script(window, folder: Path, seconds: float, stalls: Stalls) -> Iterator[None]:
     """What an operator does. Each yield gives the window a turn."""
-    from vehicle_gui.services.calibrate import calibrate
     from vehicle_gui.services.cameras import add_camera, remove_camera
 
     site, jobs = window.context.site, window.context.jobs
+
+    def visit(*names: str) -> Iterator[None]:
+        for name in names:
+            window.show_page(name)
+            yield from wait(jobs.idle)
+            stalls.end_phase(f"Opening {name}")
+
+    def train(progress) -> None:
+        from vehicle_gui.services.calibrate import calibrate
+
+        calibrate(site, progress)
+
     yield from wait(lambda: window.current_page() and jobs.idle())
-    seconds, processor = time.time() - options.launched, time.process_time()
-    print(f"Ready, with {window.rail.current} loaded: {seconds:.2f} s ({processor:.2f} s of processor)\n")
-    print(f"{'':<22}{'seconds':>9}{'longest stall, ms':>20}{'of processor, ms':>18}")
-    stalls.reset()
+    stalls.end_phase("Ready")
 
-    page = window.show_page("Sightings")
-    yield from wait(jobs.idle)
-    stalls.report("Opening Sightings")
-    while stalls.seconds < options.seconds:
-        page.gallery.verticalScrollBar().setValue(round(stalls.seconds * SCROLL_PIXELS_A_SECOND))
+    yield from visit("Cameras", "Lists", "Audit", "Overview", "Sightings")
+    gallery = window.current_page().gallery
+    while stalls.seconds < seconds:
+        gallery.verticalScrollBar().setValue(round(stalls.seconds * SCROLL_PIXELS_A_SECOND))
         yield
-    stalls.report("Scrolling")
+    gallery.scrollToTop()
+    stalls.end_phase("Scrolling")
 
-    page.gallery.scrollToTop()
-    added, summaries = [], []
+    added, summaries, frames = [], [], len(os.listdir(folder))
     window.watcher.reported.connect(summaries.append)
-    jobs.query(lambda: add_camera(site, options.folder.name, options.folder, time_zone="UTC"), added.append)
-    yield from wait(lambda: sum(one.frames + one.problems for one in summaries) >= options.frames)
-    stalls.report("Scanning")
-
-    jobs.start("Calibrating", lambda progress: calibrate(site, progress))
-    yield from wait(jobs.idle)
-    stalls.report("Training")
-    print(f"{'':<22}(peak memory so far: {peak_memory() / 1e6:,.0f} MB)")
-
-    for name in ("Cameras", "Audit", "Overview", "Lists", "Models", "Tuning"):
+    jobs.query(lambda: add_camera(site, folder.name, folder, time_zone="UTC"), added.append)
+    for number, name in enumerate(WHILE_SCANNING, 1):
         window.show_page(name)
-        yield from wait(jobs.idle)
-        stalls.report(f"Opening {name}")
+        due = frames * number / len(WHILE_SCANNING)
+        yield from wait(lambda due=due: sum(one.frames + one.problems for one in summaries) >= due)
+    stalls.end_phase("Scanning")
+
+    jobs.start("Calibrating", train)
+    yield from wait(jobs.idle)
+    stalls.end_phase("Training")
+
+    yield from visit("Models", "Tuning")
     remove_camera(site, added[0].id)
 
 
-def peak_memory() -> int:
-    """In bytes, of this process."""
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-
-
-def measure(options: argparse.Namespace) -> None:
+def operate(site: str, folder: str, seconds: float, launched: float) -> None:
+    """Runs in the fresh process, and prints each phase as JSON."""
     from PySide6.QtCore import Qt, QTimer
 
     from vehicle_gui.ui import app
     from vehicle_gui.ui.main_window import MainWindow
 
-    qt, stalls, ended = app.application(), Stalls(), object()
+    qt, failures = app.application(), []
     timer = QTimer(interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
 
     def begin() -> None:
         window = next(one for one in qt.topLevelWidgets() if isinstance(one, MainWindow))
-        window.context.error_raised.connect(lambda text: print(f"The window says: {text}"))
-        steps = script(window, options, stalls)
+        window.context.error_raised.connect(failures.append)
+        stalls, ended = Stalls(launched), object()
+        steps = script(window, Path(folder), seconds, stalls)
 
         def turn() -> None:
             stalls.tick()
-            if next(steps, ended) is ended:
+            if failures or next(steps, ended) is ended:
                 timer.stop()
                 window.close()
 
@@ -138,26 +163,20 @@ def measure(options: argparse.Namespace) -> None:
         timer.start()
 
     QTimer.singleShot(0, begin)
-    app.run(options.site, "benchmark")
+    app.run(Path(site), "benchmark")
+    if failures:
+        sys.exit(f"The window says: {failures[0]}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("site", type=Path)
     parser.add_argument("--frames", type=int, default=300, help="how many to scan")
-    parser.add_argument("--seconds", type=float, default=5, help="how long to scroll")
-    parser.add_argument("--folder", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("--launched", type=float, help=argparse.SUPPRESS)
+    parser.add_argument("--seconds", type=float, default=4, help="how long to scroll")
     options = parser.parse_args()
-    if options.launched:
-        measure(options)
-        return
-    with tempfile.TemporaryDirectory() as frames, tempfile.TemporaryDirectory() as preferences:
-        draw_frames(Path(frames), options.frames)
-        screen = {} if os.environ.get("DISPLAY") else {"QT_QPA_PLATFORM": "offscreen"}
-        child = [sys.executable, "-m", "benchmarks.window", *sys.argv[1:], "--folder", frames]
-        environment = os.environ | screen | {"XDG_DATA_HOME": preferences}
-        subprocess.run([*child, "--launched", str(time.time())], env=environment, check=True)
+    print(f"{'':<20}{'seconds':>8}{'longest stall, ms':>19}{'own work, ms':>14}{'peak memory, MB':>17}")
+    for phase in measure(options.site, options.frames, options.seconds):
+        print("{:<20}{:>8.2f}{:>19.0f}{:>14.0f}{:>17.0f}".format(*phase))
 
 
 if __name__ == "__main__":

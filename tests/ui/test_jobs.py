@@ -1,10 +1,11 @@
 import threading
 import time
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from shiboken6 import delete
 
 from vehicle_gui.domain.errors import UserError
+from vehicle_gui.ui import page
 
 
 def until_cancelled(progress):
@@ -67,6 +68,17 @@ def test_closing_stops_jobs_but_finishes_every_queued_write(context):
     assert sorted(written) == list(range(20))
 
 
+def test_a_write_does_not_wait_for_reads_that_hang(context, eventually):
+    share_answers, written = threading.Event(), []
+    for key in range(20):
+        context.jobs.query(share_answers.wait, key=key)
+    context.jobs.query(lambda: "verdict", written.append)
+    try:
+        eventually(lambda: written)
+    finally:
+        share_answers.set()
+
+
 def test_what_a_job_holds_is_released_on_the_gui_thread(context, settle):
     released = []
 
@@ -94,3 +106,18 @@ def test_a_worker_that_allocates_collects_no_garbage(context, settle, eventually
     settle()
     eventually(lambda: collected)
     assert collected == [threading.get_ident()]
+
+
+def test_a_slow_page_is_answered_however_often_its_data_changes(context, qtbot, eventually, monkeypatch):
+    class Slow(page.Page):
+        def refresh(self):
+            context.jobs.query(lambda: time.sleep(0.2), shown.append, self, "slow")
+
+    shown = []
+    monkeypatch.setattr(page, "REFRESH_MS", 10)
+    qtbot.addWidget(slow := Slow(context))
+    changes = QTimer(slow, interval=10)
+    slow.refresh_on(changes.timeout)
+    changes.start()
+    slow.show()
+    eventually(lambda: len(shown) >= 2)

@@ -145,6 +145,23 @@ def test_the_status_bar_cancels_a_job(window, context, settle, eventually):
     assert view.isHidden()
 
 
+def test_quitting_asks_before_it_cuts_work_short(window, context, dialog, qtbot):
+    def work(progress):
+        while True:
+            progress.check()
+            time.sleep(0.005)
+
+    job = context.jobs.start("Backing up", work)
+    window.quit()
+    assert "Backing up" in " ".join(label.text() for label in dialog().findChildren(QLabel))
+    dialog().cancel_button.click()
+    assert window.isVisible() and not job.cancelled
+    window.quit()
+    with qtbot.waitSignal(window.closed, timeout=60_000):
+        dialog().action_button.click()
+    assert job.cancelled
+
+
 def test_the_layout_is_remembered(traffic, window, context, show, settle):
     window.show_page("Sightings")
     settle()

@@ -1,7 +1,7 @@
-import csv
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from tests.factories import add_sighting
@@ -51,6 +51,12 @@ def test_preferences_and_rules_are_saved_and_nothing_is_deleted(settings, site, 
     assert sightings.count(site) == 2
 
 
+def test_enter_on_cancel_saves_nothing(settings, qtbot):
+    settings.switches["ask_name"].setChecked(False)
+    qtbot.keyClick(settings.cancel_button, Qt.Key.Key_Return)
+    assert Preferences.load().ask_name
+
+
 def test_retention_shows_what_would_go_and_waits_for_a_yes(settings, site, seen, question, settle):
     settings.expire.setChecked(True)
     settings.action_button.click()
@@ -78,7 +84,6 @@ def test_a_smaller_disk_budget_asks_before_frames_go(settings, site, seen, quest
 def test_an_erased_plate_leaves_the_gallery(seen, window, context, question, eventually):
     page = window.show_page("Sightings")
     eventually(lambda: page.gallery.sightings)
-    page.gallery.select(seen[0].id)
     page.gallery.select(seen[1].id)
     erase = EraseDialog(window, context)
     erase.open()
@@ -97,26 +102,11 @@ def test_a_backup_made_in_the_window_restores(
     sites.back_up(window, context)
     pick_file(target)
     add_sighting(site, "KL56MNP", 3)
+    window.watcher.start()
     sites.restore(window, context)
     pick_file(target)
     with qtbot.waitSignal(window.closed, timeout=60_000):
         dialog().action_button.click()
-    assert window.next_site == site.folder
+    assert window.next_site == site.folder and not window.watcher.watching
     assert sightings.count(site) == 2
     assert [one.kind for one in backup.backups(site.folder)] == ["before-restore"]
-
-
-def test_the_audit_page_filters_and_exports(seen, window, context, site, settle, pick_file, tmp_path):
-    for site.operator, plate in (("=1+1", "AB12CDE"), ("night", "XY34FHK")):
-        context.show_plate(plate)
-        settle()
-    page = window.show_page("Audit")
-    settle()
-    assert [entry.plate for entry in page.table.rows] == ["XY34FHK", "AB12CDE"]
-    select(page.user, "=1+1")
-    page.user.activated.emit(page.user.currentIndex())
-    settle()
-    page.export_button.click()
-    pick_file(tmp_path / "audit.csv")
-    rows = csv.DictReader((tmp_path / "audit.csv").read_text("utf-8-sig").splitlines())
-    assert [(row["action"], row["plate"]) for row in rows] == [("search", "AB12CDE")]

@@ -1,6 +1,5 @@
 """Starts Qt, and shows one site after another until the operator quits."""
 
-import gc
 import logging
 import signal
 import sys
@@ -84,7 +83,6 @@ def _show(site: Site, ask_name: bool) -> MainWindow:
         window.closed.connect(loop.quit)
         window.show()
         window.start_shift(ask_name)
-        gc.freeze()  # what exists by now stays, so no collection need walk through it
         loop.exec()
     finally:
         for stop, handler in zip(stops, handlers, strict=True):
@@ -93,5 +91,4 @@ def _show(site: Site, ask_name: bool) -> MainWindow:
         context.jobs.close()
         window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        gc.unfreeze()
     return window

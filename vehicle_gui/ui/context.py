@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 class Context(QObject):
     # Whoever changes one of these emits its signal, on the GUI thread.
     sightings_changed = Signal()
+    sightings_deleted = Signal()
     cases_changed = Signal()
     models_changed = Signal()
     cameras_changed = Signal()
@@ -39,6 +40,7 @@ class Context(QObject):
         super().__init__(parent)
         self.site = site
         self.jobs = Jobs(self)
+        self.sightings_deleted.connect(self.sightings_changed)
         self.jobs.failed.connect(self.error_raised)
 
     def show_error(self, text: str) -> None:

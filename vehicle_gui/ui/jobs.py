@@ -20,7 +20,8 @@ from vehicle_gui.domain.progress import Progress
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-QUERY_THREADS = 3
+READ_THREADS = 6  # a share that hangs may hold one or two for minutes
+WRITE_THREADS = 3  # apart, so that a verdict never waits behind a slow search
 JOB_THREADS = 16  # jobs are few, and one must not wait for another that runs for hours
 
 
@@ -62,7 +63,8 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject | None = None):
         super().__init__(parent)
-        self._queries = QThreadPool(self, maxThreadCount=QUERY_THREADS)
+        self._reads = QThreadPool(self, maxThreadCount=READ_THREADS)
+        self._writes = QThreadPool(self, maxThreadCount=WRITE_THREADS)
         self._workers = QThreadPool(self, maxThreadCount=JOB_THREADS)
         self._numbers = itertools.count()
         self._jobs: dict[int, Job] = {}
@@ -86,7 +88,7 @@ class Jobs(QObject):
         """
         job = Job("", lambda _: fn(), owner, key)
         job.on_result, job.on_error = on_result, on_error
-        return self._submit(job, self._queries)
+        return self._submit(job, self._writes if key is None else self._reads)
 
     def start(
         self,
@@ -100,7 +102,7 @@ class Jobs(QObject):
         on_end: Callable[[], object] | None = None,
         endless: bool = False,
     ) -> Job:
-        """Long work, shown in the status bar. `on_end` follows success, failure and cancel alike."""
+        """Long work, shown in the status bar by its title. `on_end` follows success, failure and cancel."""
         job = Job(title, fn, owner, key)
         job.on_result, job.on_progress, job.on_error, job.on_end = on_result, on_progress, on_error, on_end
         job.endless = endless
@@ -120,6 +122,24 @@ class Jobs(QObject):
     def shown(self) -> list[Job]:
         return [job for job in self._jobs.values() if job.title]
 
+    def stop_all(self, then: Callable[[], object]) -> None:
+        """Cancel the jobs that are shown, and call `then` once they have ended."""
+        stopping = self.shown()
+
+        def check() -> None:
+            if not any(job.running for job in stopping):
+                self.changed.disconnect(check)
+                then()
+
+        for job in stopping:
+            job.cancel()
+        self.changed.connect(check)
+        self.changed.emit()
+
+    def reading(self, owner: QObject) -> bool:
+        """Whether a query of this owner's is still to be answered."""
+        return any(job.owner is owner and not job.title and not job.cancelled for job in self._jobs.values())
+
     def idle(self) -> bool:
         """Whether all work that has an end has been delivered."""
         return all(job.endless for job in self._jobs.values())
@@ -130,7 +150,7 @@ class Jobs(QObject):
         for job in self._jobs.values():
             if job.title or job.key is not None:
                 job.cancel()
-        return self._workers.waitForDone(wait_ms) and self._queries.waitForDone(wait_ms)
+        return all(pool.waitForDone(wait_ms) for pool in (self._writes, self._reads, self._workers))
 
     def _submit(self, job: Job, pool: QThreadPool) -> Job:
         if self._closing:
@@ -165,6 +185,8 @@ class Jobs(QObject):
         except Exception as error:
             if not isinstance(error, UserError | CancelledError):
                 log.exception("%s failed", job.title or "A query")
+            elif self._closing and isinstance(error, UserError):
+                log.warning("While the window was closing: %s", error)
             return None, error
 
     def _listening(self, job: Job) -> bool:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QMimeData, Qt, Signal
+from PySide6.QtCore import QByteArray, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QStackedWidget
 
@@ -19,14 +19,15 @@ from vehicle_gui.ui.shell.banners import AlertBanner, Banner, Toast
 from vehicle_gui.ui.shell.menus import add_menus
 from vehicle_gui.ui.shell.monitor import Monitor
 from vehicle_gui.ui.shell.operator import OperatorDialog
-from vehicle_gui.ui.shell.pages import make_page
+from vehicle_gui.ui.shell.pages import import_pages, page_class
 from vehicle_gui.ui.shell.rail import Rail
 from vehicle_gui.ui.shell.status_bar import StatusBar
 from vehicle_gui.ui.shell.watcher import Watcher
 from vehicle_gui.ui.sightings.look_alikes import LookAlikesDialog
-from vehicle_gui.ui.widgets import button, column, panel, row
+from vehicle_gui.ui.widgets import button, column, confirm, panel, row
 
 FIRST_SIZE = (1366, 768)
+SETTLED_MS = 1500  # the first page has loaded by then
 
 
 class MainWindow(QMainWindow):
@@ -81,6 +82,8 @@ class MainWindow(QMainWindow):
         preferences.save()
         if preferences.watch_at_start:
             self.watcher.start()
+        jobs = self.context.jobs
+        QTimer.singleShot(SETTLED_MS, self, lambda: jobs.start("", import_pages, key="pages"))
 
         def ask(pulse: Pulse) -> None:
             # A first run and the demo have no shift to start.
@@ -98,7 +101,7 @@ class MainWindow(QMainWindow):
     def show_page(self, name: str) -> Any:
         """Makes the page if this is its first showing, and returns it."""
         if name not in self._pages:
-            page = self._pages[name] = make_page(name, self.context)
+            page = self._pages[name] = page_class(name)(self.context)
             saved = window_settings()
             for key, splitter in self._splitters(name):
                 splitter.restoreState(saved.value(key, QByteArray(), QByteArray))  # type: ignore[arg-type]
@@ -162,7 +165,23 @@ class MainWindow(QMainWindow):
         elif paths:
             self.find_vehicle(paths[0])
 
+    def quit(self) -> None:
+        """At the operator's word. Work that would be cut short, such as a backup, is named first."""
+        unfinished = [job.title for job in self.context.jobs.shown() if not job.endless and not job.cancelled]
+        if unfinished:
+            text = self.tr("This has not finished, and would be stopped:") + "\n•  ".join(["", *unfinished])
+            confirm(self, self.tr("Quit now?"), text, self.tr("Quit"), self._close_soon, danger=True)
+        else:
+            self._close_soon()
+
+    def _close_soon(self) -> None:
+        QTimer.singleShot(0, self, self.close)
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous():  # the title bar's button
+            event.ignore()
+            self.quit()
+            return
         for dialog in self.findChildren(QDialog):
             dialog.close()
         self.save_layout()

@@ -67,5 +67,7 @@ class Page(QWidget):
             self._refresh_timer.start()
 
     def _refresh_if_shown(self) -> None:
-        if self.isVisible():
+        if self.context.jobs.reading(self):  # or a slow query would be superseded for ever
+            self._refresh_timer.start()
+        elif self.isVisible():
             self.refresh()

@@ -108,12 +108,13 @@ class SettingsDialog(Dialog):
         self._shown_budget = self.budget.value()
         stays = self.tr("Those of open or confirmed cases stay. Camera folders are never touched.")
         used = self.tr(
-            "{n:,} frames take {frames}, the database {database}; {free} is free. Over the budget,"
-            " the oldest frames that no case shows give way. Their faces and plates stay."
+            "{n:,} frames take {frames}, the database {database} and its backups {backups}; {free} is free."
+            " Over the budget, the oldest frames that no case shows give way. Their faces and plates stay."
         ).format(
             n=usage.frames,
             frames=format_bytes(usage.frame_bytes),
             database=format_bytes(usage.database_bytes),
+            backups=format_bytes(usage.backup_bytes),
             free=format_bytes(usage.free_bytes),
         )
         daily = self.tr(
@@ -196,6 +197,6 @@ class SettingsDialog(Dialog):
         def follow_up() -> None:
             context.cases_changed.emit()
             if storage != saved.storage:
-                context.jobs.start(Dialog.tr("Tidying storage"), tidy, on_end=context.sightings_changed.emit)
+                context.jobs.start(Dialog.tr("Tidying storage"), tidy, on_end=context.sightings_deleted.emit)
 
         self.save(context, write, follow_up)

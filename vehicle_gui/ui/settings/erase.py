@@ -45,7 +45,7 @@ class EraseDialog(Dialog):
 
         def done(count: int) -> None:
             context.notify(erased.format(n=count))
-            context.sightings_changed.emit()
+            context.sightings_deleted.emit()
             context.cases_changed.emit()
 
         title = self.tr("Erasing a plate")

@@ -1,5 +1,6 @@
 """Opening another site, the demo, backup and restore."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication
@@ -48,7 +49,7 @@ def open_folder(parent: QWidget, context: Context, folder: Path) -> None:
             text = tr("{folder} is empty. A new site has its own cameras, cases and settings.")
             confirm(parent, tr("Start a new site?"), text.format(folder=folder), tr("Start a site"), switch)
 
-    context.jobs.query(exists, ask, owner=parent)
+    context.jobs.query(exists, ask, parent, "site")
 
 
 def try_demo(context: Context) -> Job:
@@ -87,10 +88,16 @@ def restore(parent: QWidget, context: Context) -> None:
 
     def ask(source: Path) -> None:
         text = tr(
-            "The site goes back to the backup in {source}, or the latest if there are several."
-            " Sightings and verdicts made since then leave it. The site as it is now is backed up first."
+            "The site goes back to {source}. Sightings and verdicts made since then leave it."
+            " The site as it is now is backed up first."
         )
-        title = tr("Restore this backup?")
-        confirm(parent, title, text.format(source=source), tr("Restore"), lambda: start(source), danger=True)
+        # A watch or a training that went on would write what it knew before into the restored site.
+        go = partial(context.jobs.stop_all, partial(start, source))
+        confirm(
+            parent, tr("Restore this backup?"), text.format(source=source), tr("Restore"), go, danger=True
+        )
 
-    choose_folder(parent, tr("Choose the backup to restore"), ask)
+    def find(folder: Path) -> None:
+        context.jobs.query(lambda: backup.choose(site.folder, folder), ask, parent, "backup")
+
+    choose_folder(parent, tr("Choose the backup to restore, or a folder of backups for its latest"), find)

@@ -49,7 +49,7 @@ def add_menus(window: MainWindow) -> None:
             None,
             (tr("&Change operator…"), "Ctrl+Shift+O", window.ask_operator),
             (tr("&Settings…"), "Ctrl+,", context.settings_requested.emit),
-            (tr("&Quit"), "Ctrl+Q", window.close),
+            (tr("&Quit"), "Ctrl+Q", window.quit),
         ],
         tr("&Find"): [
             (tr("Search for a &plate"), "Ctrl+F", lambda: page("Sightings").start_search()),

@@ -1,8 +1,8 @@
-"""The pages. Each is imported when it is first shown, which keeps the start quick."""
+"""The pages. They are imported only when needed, which keeps the start quick."""
 
 from PySide6.QtCore import QCoreApplication
 
-from vehicle_gui.ui.context import Context
+from vehicle_gui.domain.progress import Progress
 from vehicle_gui.ui.page import Page
 
 
@@ -21,38 +21,45 @@ def page_list() -> list[tuple[str, str, str, str]]:
     ]
 
 
-def make_page(name: str, context: Context) -> Page:
+def import_pages(progress: Progress) -> None:
+    """For a worker, once the window is up: the plots' libraries would hold the GUI thread half a second."""
+    for name, *_ in page_list():
+        progress.check()
+        page_class(name)
+
+
+def page_class(name: str) -> type[Page]:
     match name:
         case "Review":
             from vehicle_gui.ui.review.page import ReviewPage
 
-            return ReviewPage(context)
+            return ReviewPage
         case "Sightings":
             from vehicle_gui.ui.sightings.page import SightingsPage
 
-            return SightingsPage(context)
+            return SightingsPage
         case "Cameras":
             from vehicle_gui.ui.cameras.page import CamerasPage
 
-            return CamerasPage(context)
+            return CamerasPage
         case "Tuning":
             from vehicle_gui.ui.tuning.page import TuningPage
 
-            return TuningPage(context)
+            return TuningPage
         case "Models":
             from vehicle_gui.ui.models.page import ModelsPage
 
-            return ModelsPage(context)
+            return ModelsPage
         case "Lists":
             from vehicle_gui.ui.lists.page import ListsPage
 
-            return ListsPage(context)
+            return ListsPage
         case "Audit":
             from vehicle_gui.ui.audit.page import AuditPage
 
-            return AuditPage(context)
+            return AuditPage
         case "Overview":
             from vehicle_gui.ui.overview.page import OverviewPage
 
-            return OverviewPage(context)
+            return OverviewPage
     raise ValueError(f"There is no page named {name}.")

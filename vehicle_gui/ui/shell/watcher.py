@@ -62,7 +62,9 @@ class Watcher(QObject):
     def _announce(self, summary: ScanSummary) -> None:
         self.reported.emit(summary)
         if summary.failure and summary.failure != self._failure:  # a full disk has no room for an alert
-            self._context.show_error(summary.failure)
+            self._context.show_error(
+                self.tr("No frames are being taken in. {why}").format(why=summary.failure)
+            )
         self._failure = summary.failure
         self._context.cameras_changed.emit()
         if summary.sightings:

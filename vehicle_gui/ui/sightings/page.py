@@ -78,6 +78,7 @@ class SightingsPage(Page):
         self.add_shortcut("W", self.tr("Add this plate to the watchlist"), self._list)
         self.add_shortcut("M", self.tr("Correct make and model"), self.correct_label)
         self.add_shortcut("Ctrl+E", self.tr("Export the search as CSV"), self._ask_export)
+        context.sightings_deleted.connect(self._show_newest)
         self.refresh_on(context.sightings_changed, context.models_changed)
 
     def start_search(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QProgressBar, QPushButton, QToolButton
 
 from vehicle_gui.ui import theme
@@ -12,11 +13,20 @@ from vehicle_gui.ui.widgets.text import tooltip
 _ICON_COLOURS = {"primary": "on_accent", "danger": "danger"}
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Qt would pass Enter on to a dialog's Save, even from its Cancel."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(
     text: str, on_click: Callable[[], object] | None = None, icon: str = "", role: str = "", tip: str = ""
 ) -> QPushButton:
     """Roles: primary (one to a page), danger, quiet."""
-    widget = QPushButton(text, autoDefault=False, focusPolicy=Qt.FocusPolicy.TabFocus)
+    widget = _Button(text, autoDefault=False, focusPolicy=Qt.FocusPolicy.TabFocus)
     widget.setProperty("role", role)
     widget.setToolTip(tooltip(tip))
     if icon:
