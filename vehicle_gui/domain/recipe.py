@@ -5,6 +5,9 @@ from typing import Literal, get_args
 
 from vehicle_gui.domain.errors import UserError
 
+# Raise this whenever the same face and recipe would give another vector; sites then train again.
+FEATURES = 1
+
 Detector = Literal["fast", "kaze", "brisk", "surf"]
 Distance = Literal["euclidean", "mahalanobis"]
 Coding = Literal["ridge", "one-vs-all", "all-pairs", "sparse-random"]
@@ -15,7 +18,7 @@ RANGES = {"words": (10, 3000), "neighbours": (0, 5)}
 @dataclass(frozen=True)
 class Recipe:
     detector: Detector = "fast"
-    words: int = 250
+    words: int = 150
     neighbours: int = 2  # expressions for each word; 0 is a plain bag of words
     distance: Distance = "euclidean"
     coding: Coding = "ridge"  # or linear SVMs under one of the paper's three codes

@@ -22,6 +22,7 @@ class RegistryEntry:
     # The taught names that fit this row, and those that contradict it. Others say nothing about it.
     fitting: frozenset[str] = frozenset()
     contradicting: frozenset[str] = frozenset()
+    vehicles: int = 0  # that have taught what this make and model looks like
 
     @property
     def make_model(self) -> str:

@@ -21,14 +21,12 @@ def sure_sightings(passages: Sequence[Passage]) -> list[Sighting]:
     return [passage.best for passage in passages if not passage.doubtful and comparable(passage.best)]
 
 
-def named(passages: Sequence[Passage], least: float) -> list[Sighting]:
-    """The fronts among `sure_sightings` whose model is named with at least this confidence."""
-    fronts = (s for s in sure_sightings(passages) if s.detection.view == "front")
-    return [s for s in fronts if s.make_model and confidence(s) >= least]
+def sure_fronts(passages: Sequence[Passage]) -> list[Sighting]:
+    return [sighting for sighting in sure_sightings(passages) if sighting.detection.view == "front"]
 
 
 def make_model_findings(passages: Sequence[Passage]) -> list[Finding]:
-    sure = named(passages, SURE)
+    sure = [s for s in sure_fronts(passages) if s.make_model and confidence(s) >= SURE]
     models: dict[str, list[Sighting]] = {}
     for sighting in sure:
         name = str(sighting.make_model)

@@ -6,11 +6,11 @@ from vehicle_gui.domain.cases import Finding, Passage
 from vehicle_gui.domain.colour_names import basic_colour
 from vehicle_gui.domain.registry import RegistryEntry
 from vehicle_gui.domain.sightings import Sighting
-from vehicle_gui.rules.make_model import confidence, named, sure_sightings
+from vehicle_gui.rules.make_model import confidence, sure_fronts, sure_sightings
 
-# A model that was never taught can only be mistaken for one that was, so its row takes more to contradict.
-SURE_WHEN_TAUGHT = 0.8
-SURE_WHEN_UNTAUGHT = 0.99
+# The fewer vehicles have taught the registered model, the likelier it is that an honest car is of a look
+# that was never taught, and is taken for another model. Least vehicles, and the confidence then needed.
+SURE_FROM = ((4, 0.7), (2, 0.9), (0, 0.99))
 SURE_COLOUR = 0.9
 # A commuter passes so often that some passage will be misjudged. This share of them must contradict the row.
 ENOUGH = 1 / 3
@@ -61,12 +61,11 @@ def agrees(passages: Sequence[Passage], entry: RegistryEntry | None) -> bool | N
 
 def _by_model(passages: Sequence[Passage], entry: RegistryEntry) -> tuple[list[Sighting], list[Sighting]]:
     """The sightings that contradict the row, if they are enough, and those that bear it out."""
-    sure = named(passages, SURE_WHEN_TAUGHT if entry.fitting else SURE_WHEN_UNTAUGHT)
-    against = [sighting for sighting in sure if sighting.make_model in entry.contradicting]
-    fitting = [sighting for sighting in named(passages, 0) if sighting.make_model in entry.fitting]
-    # Where the registered model is untaught, "unknown" is the answer that bears it out.
-    judged = len(against) + len(fitting) if entry.fitting else len(sure_sightings(passages))
-    return against if len(against) >= ENOUGH * judged else [], fitting
+    sure = next(needed for vehicles, needed in SURE_FROM if entry.vehicles >= vehicles)
+    fronts = sure_fronts(passages)
+    against = [s for s in fronts if s.make_model in entry.contradicting and confidence(s) >= sure]
+    fitting = [s for s in fronts if s.make_model in entry.fitting]
+    return against if len(against) >= ENOUGH * len(fronts) else [], fitting
 
 
 def _by_colour(passages: Sequence[Passage], entry: RegistryEntry) -> tuple[list[Sighting], list[Sighting]]:

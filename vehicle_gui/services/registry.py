@@ -23,7 +23,9 @@ def entries(site: Site, plate_keys: Iterable[str]) -> dict[str, RegistryEntry]:
         if (imported := registry.current(c)) is None:
             return {}
         kinds = registry.kinds_of(c, plate_keys)
-        names = _Names(tuple(classifiers.class_names(c)), tuple(imported.makes)[:_COMMON_MAKES])
+        version, makes = classifiers.latest(c), tuple(imported.makes)[:_COMMON_MAKES]
+        taught = dict.fromkeys(classifiers.class_names(c), 0) | dict(version.classes if version else {})
+    names = _Names(tuple(taught.items()), makes)
     return {
         key: RegistryEntry(*kind, imported.time, *_judged(names, kind.make, kind.model))
         for key, kind in kinds.items()
@@ -53,7 +55,7 @@ _COMMON_MAKES = 200
 
 @dataclass(frozen=True)
 class _Names:
-    taught: tuple[str, ...]
+    taught: tuple[tuple[str, int], ...]  # each with its number of vehicles
     makes: tuple[str, ...]
 
 
@@ -62,20 +64,21 @@ def _of_some_make(names: _Names) -> frozenset[str]:
     """A name such as "taxi" says nothing about the make, so it can contradict no row."""
     return frozenset(
         name
-        for name in names.taught
+        for name, _ in names.taught
         if known_make(name)
         or any(without_make(make, name) is not None for make in names.makes if make_key(make))
     )
 
 
 @lru_cache(maxsize=4096)
-def _judged(names: _Names, make: str, model: str) -> tuple[frozenset[str], frozenset[str]]:
-    """The taught names that fit a row, and those that contradict it."""
+def _judged(names: _Names, make: str, model: str) -> tuple[frozenset[str], frozenset[str], int]:
+    """The taught names that fit a row, those that contradict it, and how many vehicles taught its model."""
     if not make:
-        return frozenset(), frozenset()
-    verdicts = {name: fits(name, make, model) for name in names.taught}
-    fitting = frozenset(name for name, verdict in verdicts.items() if verdict)
+        return frozenset(), frozenset(), 0
+    verdicts = {name: fits(name, make, model) for name, _ in names.taught}
+    fitting = {name: vehicles for name, vehicles in names.taught if verdicts[name]}
+    showing = [count for name, count in fitting.items() if not model or without_make(make, name) != ""]
     other_makes = {name for name in _of_some_make(names) if verdicts[name] is None}
     # An untaught model is easily taken for its make's other models, which share its grille and lamps.
-    siblings = {name for name, verdict in verdicts.items() if verdict is False} if fitting else set()
-    return fitting, frozenset(other_makes | siblings)
+    siblings = {name for name, verdict in verdicts.items() if verdict is False and showing}
+    return frozenset(fitting), frozenset(other_makes | siblings), max(showing, default=0)

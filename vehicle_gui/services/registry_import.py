@@ -35,6 +35,7 @@ class PreviewRow:
 @dataclass(frozen=True)
 class Preview:
     header: list[str]
+    cells: list[list[str]]  # the first rows below the header, as they are in the file
     columns: dict[str, int]
     rows: list[PreviewRow]  # as they would be imported
     problem: str | None  # why these columns cannot be imported
@@ -51,10 +52,11 @@ def preview(path: Path, chosen: Columns | None = None, encoding: str | None = No
     with open_table(path, COLUMN_NAMES, encoding) as table:
         columns = choose_columns(table, chosen or {})
         head = list(islice(table.rows, PREVIEW_ROWS))
+    raw = [list(cells) for _, cells in head]
     try:
         reader = RegistryReader(replace(table, rows=iter(head)), columns)
     except UserError as problem:
-        return Preview(table.header, columns, [], str(problem))
+        return Preview(table.header, raw, columns, [], str(problem))
     used = {line: kind for line, _, kind in reader}
     kinds, problems = reader.kinds, dict(reader.unused.rows)
     rows = [
@@ -67,7 +69,7 @@ def preview(path: Path, chosen: Columns | None = None, encoding: str | None = No
         for line, cells in [(table.header_line, table.header), *head]
         if line in used or line in problems
     ]
-    return Preview(table.header, columns, rows, None)
+    return Preview(table.header, raw, columns, rows, None)
 
 
 def import_file(

@@ -21,7 +21,7 @@ class Version(NamedTuple):
     id: int
     time: datetime
     file: str | None  # None when there was too little to learn from
-    classes: list[str]
+    classes: dict[str, int]  # each name, and how many vehicles taught it
     basis: dict[str, Any]
 
 
@@ -30,7 +30,7 @@ def latest(c: Connection) -> Version | None:
     return Version(*row) if row else None
 
 
-def add(c: Connection, file: str | None, classes: list[str], basis: dict[str, Any]) -> Version:
+def add(c: Connection, file: str | None, classes: dict[str, int], basis: dict[str, Any]) -> Version:
     values = {"time": datetime.now(UTC), "file": file, "classes": classes, "basis": basis}
     return Version(*c.execute(classifiers.insert().values(values).returning(classifiers)).one())
 

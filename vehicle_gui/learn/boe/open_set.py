@@ -5,14 +5,14 @@ cheaply, the answer of a model that never saw a vehicle, or a whole class. The c
 those answers, so it knows what an untaught model looks like.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from vehicle_gui.learn.boe.logistic import fit_logistic, sigmoid
 
-PENALTY = 0.1
+PENALTY = 0.05
 NAMED_FROM = 0.5  # less confidence than this is "unknown"
 # The share of traffic that is taken to be of untaught models, where the examples do not show more.
 UNTAUGHT_SHARE = 0.25
@@ -29,9 +29,18 @@ class Examples:
     """The training faces, shared by every set of classes that is fitted on them."""
 
     rows: np.ndarray  # (n, features), of length 1 at most
-    weights: np.ndarray  # (n,)
     vehicles: np.ndarray  # (n,) ids
-    real: np.ndarray  # (n,) False for a distorted copy
+
+    @cached_property
+    def faces(self) -> np.ndarray:
+        """(n,): how many each row's vehicle has."""
+        _, vehicle, faces = np.unique(self.vehicles, return_inverse=True, return_counts=True)
+        return faces[vehicle]
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """A commuter's many faces teach more than one would, but less than as many vehicles."""
+        return 1 / np.sqrt(self.faces, dtype=np.float32)
 
     @cached_property
     def weighted(self) -> np.ndarray:
@@ -43,16 +52,15 @@ class Examples:
         rows = self.weighted.astype(float)
         return np.linalg.solve(rows.T @ rows + PENALTY * np.eye(rows.shape[1]), rows.T).T.astype(np.float32)
 
-    def without(self, rows: np.ndarray) -> "Examples":
-        kept = np.delete(np.arange(len(self.rows)), rows)
-        return Examples(self.rows[kept], self.weights[kept], self.vehicles[kept], self.real[kept])
+    def among(self, rows: np.ndarray) -> "Examples":
+        return self if len(rows) == len(self.rows) else Examples(self.rows[rows], self.vehicles[rows])
 
 
 @dataclass(frozen=True, eq=False)
 class Namer:
     examples: Examples
     labels: np.ndarray  # (n,) from 0, or OTHER
-    coefficients: np.ndarray  # see PRIOR
+    coefficients: np.ndarray = field(default_factory=PRIOR.copy)
 
     @cached_property
     def classes(self) -> int:
@@ -92,27 +100,23 @@ class Namer:
         classes share it out more generously, and a class with few vehicles gets less of it.
         """
         scores = self.scores(rows, left_out)
-        vehicles = self.vehicles - self._vehicles_among(left_out)
         likeness = (rows @ self.examples.rows.T - self._usual_likeness) / (1 - self._usual_likeness)
         likeness[:, left_out] = 0
         order, starts = self._by_class
         evidence = (
             1.0,
             scores,
-            scores.sum(1, keepdims=True) / max(np.count_nonzero(vehicles), 1),
+            scores.mean(1, keepdims=True),
             np.maximum.reduceat(likeness[:, order], starts, axis=1),
             likeness.sum(1, keepdims=True) / max(likeness.shape[1] - len(left_out), 1),
-            (vehicles > 0) / np.sqrt(np.maximum(vehicles, 1)),
+            1 / np.sqrt(self.vehicles),  # with those left out, or their absence would hint at their class
         )
         return np.stack(np.broadcast_arrays(*evidence), axis=2)
 
     @cached_property
     def vehicles(self) -> np.ndarray:
         """How many each class has."""
-        return self._vehicles_among(np.arange(len(self.labels)))
-
-    def _vehicles_among(self, rows: np.ndarray) -> np.ndarray:
-        pairs = set(zip(self.labels[rows].tolist(), self.examples.vehicles[rows].tolist(), strict=True))
+        pairs = set(zip(self.labels.tolist(), self.examples.vehicles.tolist(), strict=True))
         return np.bincount([label for label, _ in pairs if label != OTHER], minlength=self.classes)
 
     @cached_property
@@ -123,37 +127,38 @@ class Namer:
     def confidences(self, evidence: np.ndarray) -> np.ndarray:
         """(n, classes). What they leave of 1 is the chance of an untaught model."""
         chances = sigmoid(evidence @ self.coefficients)
-        return chances / np.maximum(chances.sum(1, keepdims=True), 1)
+        # The confidence is fitted for the best class. The others share what it leaves, at most.
+        best = np.arange(len(chances)), evidence[:, :, 1].argmax(1)
+        first = chances[best]
+        chances[best] = 0
+        chances *= (np.minimum(1 - first, first) / np.maximum(chances.sum(1), first + 1e-9))[:, None]
+        chances[best] = first
+        return chances
 
     def held_out(self, groups: np.ndarray) -> np.ndarray:
-        """The evidence on each real example, from a model that saw nothing of its group."""
-        real = self.examples.real
-        evidence = np.zeros((len(real), self.classes, len(PRIOR)), np.float32)
+        """The evidence on each example, from a model that saw nothing of its group."""
+        evidence = np.zeros((len(groups), self.classes, len(PRIOR)), np.float32)
         for group in np.unique(groups):
             rows = np.flatnonzero(groups == group)
-            asked = rows[real[rows]]
-            evidence[asked] = self.evidence(self.examples.rows[asked], rows)
-        return evidence[real]
+            evidence[rows] = self.evidence(self.examples.rows[rows], rows)
+        return evidence
 
 
 def fit_namer(examples: Examples, labels: np.ndarray) -> tuple[Namer, np.ndarray]:
-    """Also returns the held-out confidences, (real examples, classes). Every class needs an example."""
-    namer = Namer(examples, labels, PRIOR)
-    truth, vehicles = labels[examples.real], examples.vehicles[examples.real]
-    _, vehicle, faces = np.unique(vehicles, return_inverse=True, return_counts=True)
-    weights = 1 / faces[vehicle]  # a vehicle counts once, however often it was seen
+    """Also returns the held-out confidences, (examples, classes). Every class needs an example."""
+    namer = Namer(examples, labels)
+    weights = 1 / examples.faces  # a vehicle counts once, however often it was seen
     unseen = namer.held_out(examples.vehicles)
     features, best = _best(unseen)
-    right = (best == truth).astype(float)
+    right = (best == labels).astype(float)
     # Without its only vehicle a class is untaught, and such answers are gathered below.
     owners = np.append(namer.vehicles, 2)  # the last stands for OTHER
-    counted = weights * (owners[truth] > 1)
-    taught, others = counted[truth != OTHER].sum(), counted[truth == OTHER].sum()
+    counted = weights * (owners[labels] > 1)
+    taught, others = counted[labels != OTHER].sum(), counted[labels == OTHER].sum()
     missing = taught * UNTAUGHT_SHARE / (1 - UNTAUGHT_SHARE) - others
     if missing > 0:
-        groups = np.where(labels == OTHER, namer.classes, labels)
-        features = np.vstack([features, _best(namer.held_out(groups))[0]])
-        right = np.append(right, np.zeros(len(truth)))
+        features = np.vstack([features, _best(namer.held_out(labels))[0]])
+        right = np.append(right, np.zeros(len(labels)))
         counted = np.append(counted, weights * missing / weights.sum())
     coefficients = fit_logistic(features, right, counted, PRIOR, PRIOR_SPREAD)
     fitted = Namer(examples, labels, coefficients)

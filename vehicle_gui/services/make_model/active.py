@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vehicle_gui.domain.recipe import Recipe
+from vehicle_gui.domain.recipe import FEATURES, Recipe
 from vehicle_gui.services.site import Site
 from vehicle_gui.store import classifiers
 from vehicle_gui.store.model_files import ModelFiles
@@ -23,11 +23,16 @@ def active_classifier(site: Site) -> Classifier | None:
 
 
 def classifier_of(site: Site, version: classifiers.Version) -> Classifier | None:
-    from vehicle_gui.domain.signature import EXTRACTOR
-
-    if version.file is None or version.basis["extractor"] != EXTRACTOR:
+    if version.file is None or version.basis["extractor"] != extractor():
         return None
     return _load(site.models.folder, version.file, version.id)
+
+
+def extractor() -> list[int]:
+    """How this release turns a face into numbers."""
+    from vehicle_gui.domain.signature import EXTRACTOR
+
+    return [EXTRACTOR, FEATURES]
 
 
 @lru_cache(maxsize=1)

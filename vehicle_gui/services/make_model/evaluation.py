@@ -99,9 +99,9 @@ def evaluation(site: Site) -> Evaluation | None:
     if version is None or version.file is None:
         return None
     arrays, meta = site.models.load(version.file)
-    names, real = meta["names"], arrays["real"]
+    names = meta["names"]
     truth, chosen, confidences = (
-        arrays["models_labels"][real],
+        arrays["models_labels"],
         arrays["held_out_chosen"],
         arrays["held_out_confidences"],
     )
@@ -111,7 +111,7 @@ def evaluation(site: Site) -> Evaluation | None:
         version.time,
         names,
         [Origin(at, bool(folder)) for at, folder in arrays["held_out_origins"].tolist()],
-        arrays["vehicles"][real],
+        arrays["vehicles"],
         np.where(truth == OTHER, len(names), truth),
         np.where(named, chosen, len(names)),
         confidences,

@@ -56,13 +56,13 @@ def _train(site: Site, recipe: Recipe, progress: Progress) -> classifiers.Versio
     progress.step("Choosing faces to learn from")
     with site.db.read() as c:
         rests_on, before = basis(c) | {"recipe": asdict(recipe)}, classifiers.latest(c)
-    lessons, file, names = gather_lessons(site), None, []
+    lessons, file, names = gather_lessons(site), None, {}
     if len({lesson.name for lesson in lessons.values()} - {None}) >= 2:
         trained = train(list(lessons.values()), recipe, progress)
         arrays, meta = trained.classifier.stored()
         progress.check()
         file = f"make-model-{uuid4().hex[:12]}"
-        names = [*dict.fromkeys(trained.classifier.names + trained.classifier.make_names)]
+        names = trained.classifier.vehicles
         site.models.save(file, arrays | held_out_arrays(trained, list(lessons)), meta)
     with site.db.write() as c:
         version = classifiers.add(c, file, names, rests_on)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from vehicle_gui.domain.progress import SILENT, Progress
+from vehicle_gui.services.make_model.active import extractor
 from vehicle_gui.services.site import Site
 from vehicle_gui.store import classifiers, registry, sightings, teaching
 from vehicle_gui.store.database import Connection
@@ -14,14 +15,12 @@ RELABEL_AT_MOST = 20_000
 
 def basis(c: Connection) -> dict[str, Any]:
     """What a classifier trained now would rest on."""
-    from vehicle_gui.domain.signature import EXTRACTOR
-
     imported = registry.current(c)
     return {
         "registry": imported and imported.id,
         "revision": teaching.revision(c),
         "erasures": teaching.erasures(c),
-        "extractor": EXTRACTOR,
+        "extractor": extractor(),
         "sightings": sightings.newest_id(c),
     }
 

@@ -12,7 +12,7 @@ from vehicle_gui.domain.recipe import Recipe
 from vehicle_gui.domain.vehicles import FrameAnalysis, MakeModel
 from vehicle_gui.learn.boe.coded_svm import CodedSvm
 from vehicle_gui.learn.boe.expressions import Dictionary
-from vehicle_gui.learn.boe.open_set import NAMED_FROM, NO_ROWS, Examples, Namer
+from vehicle_gui.learn.boe.open_set import NAMED_FROM, Examples, Namer
 from vehicle_gui.vision.make_model.features import Encoder, look_at
 
 MAKE_BELOW = 0.75  # a make that is at least this sure is named in place of a model that is less so
@@ -45,6 +45,12 @@ class Classifier:
     svms: tuple[CodedSvm, ...] = ()
     version: int = 0
 
+    @property
+    def vehicles(self) -> dict[str, int]:
+        """How many taught each name that can be given."""
+        of_makes = zip(self.make_names, self.makes.vehicles.tolist(), strict=True) if self.makes else ()
+        return dict(of_makes) | dict(zip(self.names, self.models.vehicles.tolist(), strict=True))
+
     def label(self, analysis: FrameAnalysis) -> FrameAnalysis:
         vehicles = tuple(
             replace(
@@ -54,21 +60,26 @@ class Classifier:
         )
         return replace(analysis, vehicles=vehicles)
 
+    def encode(self, jpeg: bytes, network: np.ndarray) -> np.ndarray:
+        return self.encoder.short(look_at(face_image(jpeg), network, self.encoder.recipe))
+
     def name(self, jpeg: bytes, network: np.ndarray, plate: str | None = None) -> MakeModel:
         """What the registry taught through `plate` is left out of the answer."""
-        row = self.encoder.short(look_at(face_image(jpeg), network, self.encoder.recipe))[None]
+        row = self.encode(jpeg, network)[None]
         vehicle = vehicle_id(plate) if plate else 0
-        own = (
-            np.flatnonzero(self.registered & (self.models.examples.vehicles == vehicle)) if plate else NO_ROWS
-        )
-        confidences = self.models.confidences(self.models.evidence(row, own))[0]
+        own = self.registered & (self.models.examples.vehicles == vehicle)
+        confidences = self.models.confidences(self.models.evidence(row, np.flatnonzero(own)))[0]
         ranking = (
-            self.svms[vehicle % FOLDS if len(own) else FOLDS].posteriors(row)[0] if self.svms else confidences
+            self.svms[vehicle % FOLDS if own.any() else FOLDS].posteriors(row)[0]
+            if self.svms
+            else confidences
         )
         top = tuple((self.names[at], round(float(confidences[at]), 4)) for at in np.argsort(-ranking)[:3])
         name, confidence = top[0]
         if self.makes is not None and confidence < MAKE_BELOW:
-            by_make = self.makes.confidences(self.makes.evidence(row, own))[0]
+            by_make = self.makes.confidences(self.makes.evidence(row, np.flatnonzero(own[self.registered])))[
+                0
+            ]
             if by_make.max() >= MAKE_BELOW:
                 name, confidence = self.make_names[by_make.argmax()], round(float(by_make.max()), 4)
         return MakeModel(name if confidence >= NAMED_FROM else None, confidence, top, self.version)
@@ -96,15 +107,15 @@ class Classifier:
         examples = Examples(*(arrays[field.name] for field in fields(Examples)))
         axes = arrays["axes"].astype(np.float32)
 
-        def namer(name: str) -> Namer:
+        def namer(name: str, examples: Examples) -> Namer:
             return Namer(examples, arrays[f"{name}_labels"], arrays[f"{name}_coefficients"])
 
         return cls(
             Encoder(Recipe(**meta["recipe"]), dictionary, arrays["mean"], arrays["spread"], axes),
             tuple(meta["names"]),
-            namer("models"),
+            namer("models", examples),
             tuple(meta["makes"]),
-            namer("makes") if meta["makes"] else None,
+            namer("makes", examples.among(np.flatnonzero(arrays["registered"]))) if meta["makes"] else None,
             arrays["registered"],
             tuple(CodedSvm(arrays["code"], weights) for weights in arrays.get("svms", ())),
             version,

@@ -13,7 +13,7 @@ from vehicle_gui.vision.keypoints import BINS, MIRRORED_BINS, cell_histograms, d
 GRID = (5, 3)  # rows and columns over half a face; the other half is mirrored onto it
 MOST_KEYPOINTS = 700
 # Of the joined vector's squared length.
-SHARES = {"expressions": 0.35, "edges": 0.45, "network": 0.2}
+SHARES = {"expressions": 0.32, "edges": 0.39, "shading": 0.11, "network": 0.18}
 
 _SQUARE_ROOT = (255 * np.sqrt(np.arange(256) / 255)).astype(np.uint8)
 _MIRRORED = (np.array([[1], [0], [3], [2]]) * BINS + MIRRORED_BINS).ravel()
@@ -26,8 +26,7 @@ class Look:
     points: np.ndarray  # (n, 2) in pixels
     places: np.ndarray  # (n, 2) from 0 to 1, over the part of the face that the grid covers
     descriptors: np.ndarray  # (n, 36)
-    edges: np.ndarray
-    network: np.ndarray
+    others: dict[str, np.ndarray]  # what is joined to the expressions; see SHARES
 
 
 def look_at(face: np.ndarray, network: np.ndarray, recipe: Recipe) -> Look:
@@ -45,17 +44,35 @@ def look_at(face: np.ndarray, network: np.ndarray, recipe: Recipe) -> Look:
         descriptors[right] = descriptors[right][:, _MIRRORED]
         places[:, 0] = 1 - np.abs(2 * places[:, 0] - 1)
         descriptors = np.sqrt(descriptors.clip(0))
-    return Look(points, places, descriptors, _edges(cells) if recipe.joined else np.zeros(0), network)
+    others = (
+        {"edges": _edges(cells), "shading": _shading(grey, seen), "network": network} if recipe.joined else {}
+    )
+    return Look(points, places, descriptors, others)
 
 
 def _edges(cells: np.ndarray) -> np.ndarray:
     """Which way the edges run in every 8 x 8 pixels, whatever their contrast; both halves summed."""
-    smooth = cv2.GaussianBlur(np.ascontiguousarray(cells[::2, ::2]), (5, 5), 0.9)[1::2, 1::2]
-    contrast = np.sqrt(cv2.GaussianBlur(np.square(smooth).sum(2), (0, 0), 0.75)) + 30
-    edges = np.sqrt(smooth.clip(0) / contrast[..., None])
+    cells = cells[2::4, 2::4]
+    contrast = np.sqrt(_blurred(np.square(cells).sum(2), 1.5)) + 100
+    edges = np.sqrt(cells.clip(0) / contrast[..., None])
     edges -= edges.mean(2, keepdims=True)
     half = edges.shape[1] // 2
     return (edges[:, :half] + edges[:, : half - 1 : -1][..., MIRRORED_BINS]).ravel()
+
+
+def _shading(grey: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    """What is lighter or darker than its surroundings, which edges do not tell; both halves summed."""
+    light, seen = (
+        cv2.resize(one, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) for one in (grey, seen)
+    )
+    light, seen = light.astype(np.float32), seen.astype(np.float32)
+    relief = (light - _blurred(light * seen, 1.5) / (_blurred(seen, 1.5) + 1e-3)) * seen
+    relief /= np.sqrt(_blurred(np.square(relief), 3)) + 3
+    return (relief + relief[:, ::-1])[:, : relief.shape[1] // 2].ravel()
+
+
+def _blurred(values: np.ndarray, sigma: float) -> np.ndarray:
+    return cv2.GaussianBlur(values, (0, 0), sigma)
 
 
 def counts(look: Look, dictionary: Dictionary, recipe: Recipe) -> np.ndarray:
@@ -67,7 +84,7 @@ def vector(look: Look, histogram: np.ndarray, recipe: Recipe) -> np.ndarray:
     """Of length 1."""
     if not recipe.joined:
         return unit(histogram)
-    parts = {"expressions": histogram, "edges": look.edges, "network": look.network}
+    parts = {"expressions": histogram} | look.others
     return np.concatenate([unit(part) * np.float32(SHARES[name] ** 0.5) for name, part in parts.items()])
 
 
