@@ -1,19 +1,18 @@
-"""Commands for cases, their reports, look-alikes, alerts and the watchlist."""
+"""Commands for cases, their reports, look-alikes and alerts."""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from vehicle_gui.cli import watchlist
 from vehicle_gui.cli.common import JsonOption, SiteOption, emit, opened, say
 from vehicle_gui.domain.errors import UserError
 
 commands = typer.Typer()
-watchlist_commands = typer.Typer(help="List plates that raise an alert when they pass.", no_args_is_help=True)
-commands.add_typer(watchlist_commands, name="watchlist")
+commands.add_typer(watchlist.commands, name="watchlist")
 
 CaseArgument = Annotated[int, typer.Argument(metavar="CASE", help="The case's id, as `cases` lists it.")]
-PlateArgument = Annotated[str, typer.Argument(metavar="PLATE", help="Spaces and dashes do not matter.")]
 
 
 @commands.command()
@@ -95,10 +94,12 @@ def undo(case: CaseArgument, site_dir: SiteOption = None) -> None:
 def show(case: CaseArgument, site_dir: SiteOption = None, as_json: JsonOption = False) -> None:
     """Show a case's evidence and its plate's timeline."""
     from vehicle_gui.services.evidence import case_evidence
+    from vehicle_gui.services.sentences import sentences, verdict_sentences
 
     with opened(site_dir) as site:
         evidence = case_evidence(site, case)
-    emit(({"topic": one.topic, "evidence": one.text} for one in evidence.sentences()), as_json)
+    said = verdict_sentences(evidence) + sentences(evidence)
+    emit(({"topic": one.topic, "evidence": one.text} for one in said), as_json)
     if not as_json:
         print()
     stops = ((stop.name, stop.sighting) for stop in evidence.timeline)
@@ -172,58 +173,3 @@ def alerts(
         found = service.open_alerts(site)
     rows = ({"id": a.id, "kind": a.kind, "time": a.time, "case": a.case_id, "text": a.text} for a in found)
     emit(rows, as_json, empty="No alerts.")
-
-
-@watchlist_commands.command("list")
-def watchlist_list(site_dir: SiteOption = None, as_json: JsonOption = False) -> None:
-    """List the watchlist."""
-    from vehicle_gui.services import watchlist
-
-    with opened(site_dir) as site:
-        found = watchlist.entries(site)
-    rows = (
-        {"plate": e.plate, "reason": e.reason, "expires": e.expires, "added_by": e.added_by} for e in found
-    )
-    emit(rows, as_json, empty="The watchlist is empty.")
-
-
-@watchlist_commands.command("add")
-def watchlist_add(
-    plate: PlateArgument,
-    reason: Annotated[str, typer.Option(help="Shown with each hit.")] = "",
-    expires: Annotated[
-        str, typer.Option(metavar="DATE", help="The last day it is listed, as 2027-12-31.")
-    ] = "",
-    site_dir: SiteOption = None,
-) -> None:
-    """Add a plate, or change its reason and expiry."""
-    from vehicle_gui.services import watchlist
-
-    with opened(site_dir) as site:
-        watchlist.add(site, plate, reason, watchlist.expiry(expires))
-    say("The plate is on the watchlist.")
-
-
-@watchlist_commands.command("remove")
-def watchlist_remove(plate: PlateArgument, site_dir: SiteOption = None) -> None:
-    """Take a plate off the watchlist."""
-    from vehicle_gui.services import watchlist
-
-    with opened(site_dir) as site:
-        watchlist.remove(site, plate)
-    say("The plate is off the watchlist.")
-
-
-@watchlist_commands.command("import")
-def watchlist_import(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV or XLSX: plate, reason, expires.")],
-    site_dir: SiteOption = None,
-) -> None:
-    """Add the plates in a file."""
-    from vehicle_gui.services import watchlist
-
-    with opened(site_dir) as site:
-        added, problems = watchlist.import_file(site, file)
-    for problem in problems:
-        say(problem)
-    say(f"Plates listed: {added:,}. Rows left out: {len(problems):,}.")

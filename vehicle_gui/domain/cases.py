@@ -1,5 +1,6 @@
 """Passages, the findings that rules draw from them, cases, verdicts and alerts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal, get_args
@@ -57,6 +58,14 @@ class Finding:
     threshold: float | None = None
     version: int | None = None
     misread_of: int | None = None  # the id of a plate, one character away, that the last sighting matches
+
+
+def telling_sightings(findings: Iterable[Finding]) -> list[int]:
+    """The ids of the sightings that the findings rest on, the most telling pair first."""
+    pairs_first = sorted(
+        findings, key=lambda f: (not f.misread_of, f.kind != "appearance", -len(f.sightings))
+    )
+    return list(dict.fromkeys(sighting for finding in pairs_first for sighting in finding.sightings))
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,10 @@ from vehicle_gui.domain.sightings import Sighting
 from vehicle_gui.reports.heat import heat_scale, overlay
 from vehicle_gui.reports.offscreen import ensure_application
 from vehicle_gui.services import sightings
-from vehicle_gui.services.evidence import Evidence, Stop, heat_of
+from vehicle_gui.services.evidence import Evidence, Stop, compare_pair
+from vehicle_gui.services.sentences import score_sentence, sentences
 from vehicle_gui.services.site import Site
+from vehicle_gui.services.versions import active_verifier
 from vehicle_gui.vision.images import decode
 
 # In points.
@@ -76,6 +78,7 @@ def case_pdf(site: Site, evidence: Evidence) -> bytes:
     font = QFont()
     font.setPixelSize(9)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setFeature(QFont.Tag("liga"), 0)  # or a search of the PDF for "fi" finds nothing
     document.setDefaultFont(font)
     document.setDocumentMargin(0)
     document.setUseDesignMetrics(True)
@@ -110,7 +113,7 @@ def _print(document: QTextDocument, writer: QPdfWriter, footer: str) -> None:
 def _values(site: Site, evidence: Evidence, document: _Document) -> dict[str, Any]:
     jpegs = sightings.face_jpegs(site, [stop.sighting.id for stop in evidence.timeline])
     faces = {sighting_id: QImage.fromData(jpeg) for sighting_id, jpeg in jpegs.items()}
-    heat = heat_of(site, evidence.pair)
+    heat, active = compare_pair(site, evidence.pair), active_verifier(site)
 
     def side(stop: Stop) -> dict[str, Any]:
         sighting, face, read = stop.sighting, faces[stop.sighting.id], stop.sighting.read
@@ -133,7 +136,8 @@ def _values(site: Site, evidence: Evidence, document: _Document) -> dict[str, An
     return {
         "evidence": evidence,
         "case": evidence.case,
-        "standing": evidence.standing,
+        "sentences": sentences(evidence) + ([score_sentence(heat)] if heat else []),
+        "active": active,
         "operator": site.operator,
         "release": metadata.version("vehicle-gui"),
         "now": _utc(datetime.now(UTC)),

@@ -47,13 +47,13 @@ class Likeness:
         """The mean score between two sets of passage ids; None if no pair can be compared."""
         return mean_score(self.scores[np.ix_(self.rows(a), self.rows(b))])
 
-    def telling_pair(self, join: Join) -> tuple[Passage, Passage]:
-        """A clear face from each side, in like conditions, and at least as different as the sides are."""
+    def telling_pair(self, join: Join, threshold: float) -> tuple[Passage, Passage]:
+        """A clear face from each side, in like conditions, that are themselves below the threshold."""
 
         def worth(rows: tuple[int, int]) -> tuple[bool, float]:
             a, b = (self.passages[row].best for row in rows)
             conditions = 0.1 * (a.camera_id == b.camera_id) + 0.3 * (a.infrared == b.infrared)
-            return bool(self.scores[rows] <= join.score + 1e-6), a.quality + b.quality + conditions
+            return bool(self.scores[rows] < threshold), a.quality + b.quality + conditions
 
         larger, smaller = max(product(join.larger, join.smaller), key=worth)
         return self.passages[larger], self.passages[smaller]
@@ -67,13 +67,13 @@ def mean_score(scores: np.ndarray) -> float | None:
 def appearance_finding(likeness: Likeness, join: Join, threshold: float, version: int) -> Finding | None:
     if join.score >= threshold:
         return None
-    a, b = likeness.telling_pair(join)
+    a, b = likeness.telling_pair(join, threshold)
     return Finding(
         "appearance",
         (a.best.id, b.best.id),
         strength=0.5 + 0.5 * math.tanh((threshold - join.score) / PLAIN_MARGIN),
-        text=f"The vehicles look different: they score {join.score:.2f}, "
-        f"below the threshold of {threshold:.2f}.",
+        text=f"The two vehicles score {join.score:.2f}, below the threshold of {threshold:.2f}. "
+        "Visits of one vehicle score about 1.",
         score=join.score,
         threshold=threshold,
         version=version,
@@ -88,6 +88,6 @@ def vehicle_numbers(likeness: Likeness, threshold: float, finding: Finding | Non
     views = [passage.best.detection.view for passage in likeness.passages]
     if finding:
         views = [p.best.detection.view for p in likeness.passages if p.best.id in finding.sightings] or views
-    view = max(("front", "rear"), key=views.count)
+    view = "rear" if views.count("rear") > views.count("front") else "front"
     groups = [group for group in likeness.groups(threshold) if group[0].best.detection.view == view]
     return {passage.id: number for number, group in enumerate(groups) for passage in group}

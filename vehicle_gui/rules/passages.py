@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from vehicle_gui.domain.cases import Passage
 from vehicle_gui.domain.sightings import Sighting
 from vehicle_gui.domain.signature import COMPARABLE
+from vehicle_gui.domain.vehicles import Vehicle
 
 # Sightings this close in time are one passage, wherever the vehicle is in the frame.
 PASSAGE_GAP = timedelta(minutes=2)
@@ -15,13 +16,16 @@ WAITING_GAP = timedelta(minutes=15)
 # ...or after this long, if it is in the picture only because another vehicle set the camera off.
 PARKED_GAP = timedelta(hours=24)
 SAME_SPOT = 0.7  # overlap of the two plate boxes
+# Two frames taken moments apart are two vehicles only below this share of the threshold. A face changes
+# as it nears the camera, and a clone seldom drives right behind its original.
+MOMENTS_APART = 0.5
 # A front taken for a rear would differ from every true rear of its own plate.
 SURE_VIEW = 0.8
 
 
-def comparable(sighting: Sighting) -> bool:
+def comparable(face: Sighting | Vehicle) -> bool:
     """Whether the face is good enough to say that it differs from another."""
-    return sighting.quality >= COMPARABLE and sighting.detection.view_confidence >= SURE_VIEW
+    return face.quality >= COMPARABLE and face.detection.view_confidence >= SURE_VIEW
 
 
 def in_order(sighting: Sighting) -> tuple[datetime, str, float]:
@@ -66,26 +70,28 @@ def _continues(last: Sighting, sighting: Sighting, in_company: bool) -> bool:
 
 def form_passages(
     sightings: Iterable[Sighting],
-    look_different: Callable[[Sighting, Sighting], bool],
+    score: Callable[[Sighting, Sighting], float],
+    threshold: float,
     shared_frames: Collection[int] = (),
     earlier: Iterable[Forming] = (),
 ) -> list[Forming]:
     """The passages that `sightings` start or join.
 
     `earlier` are passages that ended before the first of them. `shared_frames` are the ids of the
-    frames that show more than one vehicle. `look_different` is asked only about comparable faces.
+    frames that show more than one vehicle. `score` is asked only about comparable faces.
     """
 
     def belongs(sighting: Sighting, to: Forming) -> bool:
-        best = to.passage.best
         if to.last.frame_id == sighting.frame_id:
             return False
         if not _continues(to.last, sighting, sighting.frame_id in shared_frames):
             return False
-        same_view = best.detection.view == sighting.detection.view
-        return not (
-            same_view and comparable(best) and comparable(sighting) and look_different(best, sighting)
-        )
+        view = sighting.detection.view
+        faces = [one for one in (to.last, to.passage.best) if one.detection.view == view and comparable(one)]
+        if not (faces and comparable(sighting)):
+            return True
+        least = threshold * (MOMENTS_APART if sighting.time - to.last.time <= PASSAGE_GAP else 1)
+        return any(score(face, sighting) >= least for face in faces)
 
     current, ended = sorted(earlier, key=lambda forming: in_order(forming.last)), []
     for sighting in sorted(sightings, key=in_order):

@@ -56,20 +56,21 @@ class Settled:
         return False
 
     def false_vehicle_again(self, likeness: Likeness, threshold: float) -> list[Passage]:
-        """The later passages of the vehicle that the last `clone` verdict named as the false one."""
-        verdict = next((v for v in reversed(self._verdicts) if v.false_vehicle is not None), None)
-        if verdict is None or verdict.false_vehicle is None:
-            return []
-        others = {c.vehicle for c in verdict.citations if c.vehicle not in (None, verdict.false_vehicle)}
-        false = self._passages(verdict, {verdict.false_vehicle})
-        innocent = self._passages(verdict, {vehicle for vehicle in others if vehicle is not None})
-        shown, last_shown = self._passages(verdict), max((s.time for s in self._shown(verdict)), default=None)
-
-        def is_false(passage: Passage) -> bool:
-            like_false, like_owner = (likeness.between({passage.id}, side) for side in (false, innocent))
-            if like_false is None or like_false < threshold:
-                return False
-            return like_owner is None or like_owner < min(like_false, threshold)
-
-        later = [p for p in likeness.passages if last_shown and p.id not in shown and p.start > last_shown]
-        return list(filter(is_false, later))
+        """The later passages of the vehicles that `clone` verdicts named as false."""
+        found: list[Passage] = []
+        for verdict in self._verdicts:
+            if verdict.false_vehicle is None or not (shown := self._shown(verdict)):
+                continue
+            numbers = {citation.vehicle for citation in verdict.citations if citation.vehicle is not None}
+            vehicles = {number: self._passages(verdict, {number}) for number in numbers}
+            seen, last = self._passages(verdict), max(sighting.time for sighting in shown)
+            for passage in likeness.passages:
+                if passage.id in seen or passage.start <= last:
+                    continue
+                scores = {number: likeness.between({passage.id}, its) for number, its in vehicles.items()}
+                # A passage that could also be the owner's raises no alert.
+                like = [
+                    number for number, score in scores.items() if score is not None and score >= threshold
+                ]
+                found += [passage] if like == [verdict.false_vehicle] else []
+        return found

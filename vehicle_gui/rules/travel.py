@@ -7,6 +7,7 @@ from datetime import timedelta
 from itertools import pairwise
 
 from vehicle_gui.domain.cases import Finding, Passage, Route
+from vehicle_gui.domain.spoken import spoken_duration
 
 Position = tuple[float, float]  # latitude, longitude
 
@@ -23,15 +24,6 @@ def distance_km(a: Position, b: Position) -> float:
     haversine = math.sin((lat_b - lat_a) / 2) ** 2
     haversine += math.cos(lat_a) * math.cos(lat_b) * math.sin((lon_b - lon_a) / 2) ** 2
     return 2 * EARTH_RADIUS_KM * math.asin(min(1.0, math.sqrt(haversine)))
-
-
-def spoken_duration(span: timedelta) -> str:
-    seconds = abs(span.total_seconds())
-    if seconds < 120:
-        return f"{seconds:.0f} s"
-    if seconds < 7200:
-        return f"{seconds / 60:.0f} min"
-    return f"{seconds / 3600:.0f} hours" if seconds < 172800 else f"{seconds / 86400:.0f} days"
 
 
 @dataclass(frozen=True)
@@ -81,9 +73,12 @@ def _time_between(leaves: Passage, arrives: Passage) -> timedelta:
     return min(abs(arrives.start - seen) for seen in (leaves.start, leaves.best.time, leaves.end))
 
 
-def clock_is_wrong(impossible: int, plates: int) -> bool:
-    """Clones are rare. When many of a route's plates are too fast, a clock or a position is at fault."""
-    return impossible >= 3 and impossible >= 0.05 * plates
+def clock_is_wrong(impossible: int, plates: int, suspected: bool) -> bool:
+    """Clones are rare. When many of a route's plates are too fast, a clock or a position is at fault.
+
+    Once it is `suspected`, the share alone counts: retention must not leave the last two plates accused.
+    """
+    return impossible >= (1 if suspected else 3) and impossible >= 0.05 * plates
 
 
 def travel_finding(journey: Journey) -> Finding:

@@ -14,7 +14,6 @@ def watchlist_hit(passages: Sequence[Passage], entry: WatchlistEntry | None) -> 
 
 
 def watchlist_finding(hit: Passage, entry: WatchlistEntry) -> Finding:
-    reason = f" ({entry.reason})" if entry.reason else ""
-    return Finding(
-        "watchlist", (hit.best.id,), 1.0, f"On the watchlist{reason}, and seen at {hit.best.camera}."
-    )
+    reason = f" Reason: {entry.reason}" if entry.reason else ""
+    text = f"The plate is on the watchlist, and passed {hit.best.camera}.{reason}"
+    return Finding("watchlist", (hit.best.id,), 1.0, text)

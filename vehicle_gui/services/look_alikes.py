@@ -89,7 +89,9 @@ def of_photograph(site: Site, path: Path, limit: int = 30) -> list[LookAlike]:
     vehicles = analyse_file(site, path).vehicles
     if not vehicles:
         raise UserError(f"No vehicle was found in {path.name}.")
-    found = _search(site, vehicles[0].signature, vehicles[0].detection.view, [], limit)
+    found = _search(
+        site, active_verifier(site).signature_of(vehicles[0]), vehicles[0].detection.view, [], limit
+    )
     with site.db.write(durable=False) as c:
         audit.record(c, site.operator, "find", {"photograph": True}, note=path.name)
     return found

@@ -1,6 +1,7 @@
 """Settles cases. A verdict is on the disk before it is acknowledged, and never replaces another."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
@@ -17,8 +18,18 @@ from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.plates import plate_key, plate_text
 from vehicle_gui.services.cases import update_plates
 from vehicle_gui.services.site import Site
-from vehicle_gui.store import audit, cases, evidence, passages, plate_gaps, plates, sightings, verdicts
-from vehicle_gui.store.database import Connection
+from vehicle_gui.store import (
+    alerts,
+    audit,
+    cases,
+    evidence,
+    passages,
+    plate_gaps,
+    plates,
+    sightings,
+    verdicts,
+)
+from vehicle_gui.store.database import Connection, storable
 
 # A desk that closes or crashes lets go of its case after this long.
 LEASE = timedelta(minutes=2)
@@ -54,18 +65,13 @@ def existing_case(c: Connection, case_id: int) -> Case:
     return case
 
 
-def last_standing(given: list[Verdict]) -> Verdict | None:
+def last_standing(given: Sequence[Verdict]) -> Verdict | None:
     return next((verdict for verdict in reversed(given) if not verdict.undone), None)
 
 
 def as_it_stands(c: Connection, case_id: int, last: Verdict | None) -> Shown:
     found, cited = evidence.findings_of(c, [case_id]), evidence.citations_of(c, [case_id])
     return Shown(tuple(found[case_id, None]), tuple(cited[case_id, None]), last.id if last else None)
-
-
-def storable(typed: str) -> str:
-    """PostgreSQL cannot store NUL, nor either database half of a surrogate pair."""
-    return typed.replace("\0", "").encode(errors="replace").decode()
 
 
 def checked_plate(typed: str) -> str:
@@ -121,7 +127,7 @@ def settle(
         verdict_id = verdicts.add(c, record)
         evidence.clear(c, case_id)
         cases.set_status(c, case_id, "settled", verdict)
-        detail = {"case": case_id, "verdict": verdict, "sightings": sorted(kept)}
+        detail: dict[str, object] = {"case": case_id, "verdict": verdict, "sightings": sorted(kept)}
         if false_vehicle is not None:
             detail["false_vehicle"] = vehicle_letter(false_vehicle)
         audit.record(c, site.operator, "review", detail, case.plate_id, note)
@@ -202,6 +208,8 @@ def undo(site: Site, case_id: int, verdict_id: int | None = None) -> Verdict:
         if last.corrected and verdicts.moved_again(c, last.id):
             raise ConflictError("A later verdict has corrected these sightings again. Undo that one first.")
         verdicts.mark_undone(c, last.id)
+        if last.false_vehicle is not None:
+            alerts.withdraw(c, "false-vehicle", case.plate_id)
         touched = {case.plate_id, *(verdicts.uncorrect(c, last.id, case.plate) if last.corrected else ())}
         evidence.clear(c, case_id)
         evidence.add(c, (case_id, None), last.findings, last.citations)

@@ -1,10 +1,8 @@
 """The watchlist: plates that open a case, and raise an alert, whenever they pass."""
 
 import re
-from collections.abc import Iterable
-from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta
-from itertools import chain, islice
+from collections.abc import Collection
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,31 +10,19 @@ from vehicle_gui.domain.cases import WatchlistEntry
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.plates import plate_key
 from vehicle_gui.services.cases import update_plates
-from vehicle_gui.services.review import checked_plate, storable
+from vehicle_gui.services.export import write_csv
+from vehicle_gui.services.review import checked_plate
 from vehicle_gui.services.site import Site
 from vehicle_gui.sources.camera_reads import camera_read
-from vehicle_gui.sources.tables import PLATE_NAMES, open_table
+from vehicle_gui.sources.watchlist_file import expiry, is_day_first, last_day, read_rows
 from vehicle_gui.store import audit, passages, plates, watchlist
-from vehicle_gui.store.database import batches
+from vehicle_gui.store.database import Connection, storable
 
-MOST_ROWS = 200_000
+__all__ = ["add", "count", "entries", "expiry", "export_watchlist", "import_file", "last_day", "remove"]
+
 LONGEST_REASON = 500
-_COLUMNS = {
-    "plate": PLATE_NAMES,
-    "reason": ("reason", "note", "notes", "comment", "description", "remarks", "category"),
-    "expires": (
-        "expires",
-        "expiry",
-        "expiry date",
-        "expiration",
-        "expiration date",
-        "until",
-        "valid until",
-        "end date",
-    ),
-}
-_LOCAL_DATE = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})(?: 0?0:00(?::00)?)?")
-_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_MARKED_AS_TEXT = re.compile(r"^'(?=[=+\-@\d])")  # as exports mark what a spreadsheet would compute
 
 
 class Imported(NamedTuple):
@@ -44,10 +30,17 @@ class Imported(NamedTuple):
     problems: list[str]  # one sentence for each row that was left out
 
 
-def entries(site: Site) -> list[WatchlistEntry]:
-    """Newest first, expired ones too."""
+def entries(
+    site: Site, containing: str = "", offset: int = 0, limit: int | None = None
+) -> list[WatchlistEntry]:
+    """Newest first, expired ones too. `containing` is a part of the plate or of the reason."""
     with site.db.read() as c:
-        return watchlist.entries(c)
+        return watchlist.entries(c, storable(containing).strip(), offset, limit)
+
+
+def count(site: Site) -> int:
+    with site.db.read() as c:
+        return watchlist.count(c)
 
 
 def add(site: Site, plate: str, reason: str = "", expires: datetime | None = None) -> None:
@@ -56,35 +49,37 @@ def add(site: Site, plate: str, reason: str = "", expires: datetime | None = Non
     with site.db.write() as c:
         plate_id = plates.plate_id(c, plate)
         watchlist.put(c, {plate_id: (reason, expires)}, site.operator)
-        plates.mark(c, [plate_id])
-        audit.record(
-            c, site.operator, "watchlist add", {"expires": expires and expires.isoformat()}, plate_id, reason
-        )
-    _look_again(site, [plate_id])
+        detail = {"expires": expires and expires.isoformat()}
+        audit.record(c, site.operator, "watchlist add", detail, plate_id, reason)
+        seen = _mark_seen(c, [plate_id])
+    update_plates(site, seen)
 
 
-def remove(site: Site, plate: str) -> None:
+def remove(site: Site, *listed: str) -> None:
+    """All of these plates, or none."""
     with site.db.write() as c:
-        plate_id = watchlist.remove(c, plate_key(plate))
-        if plate_id is None:
-            raise UserError(f"{plate} is not on the watchlist.")
-        plates.mark(c, [plate_id])
-        audit.record(c, site.operator, "watchlist remove", {}, plate_id)
-    _look_again(site, [plate_id])
+        plate_ids = []
+        for key, plate in {plate_key(plate): plate for plate in listed}.items():
+            if (plate_id := watchlist.remove(c, key)) is None:
+                raise UserError(f"{plate} is not on the watchlist.")
+            audit.record(c, site.operator, "watchlist remove", {}, plate_id)
+            plate_ids.append(plate_id)
+        seen = _mark_seen(c, plate_ids)
+    update_plates(site, seen)
 
 
 def import_file(site: Site, path: Path) -> Imported:
     """Adds the rows of a CSV, TSV or XLSX file, all or none. Plates already listed stay."""
-    rows = _rows(path)
-    day_first = _day_first(cells["expires"] for _, cells in rows)
+    rows = read_rows(path)
+    day_first = is_day_first(row.expires for row in rows)
     listed: dict[str, tuple[str, str, datetime | None]] = {}
     problems = []
-    for line, cells in rows:
+    for row in rows:
         try:
-            expires = expiry(cells["expires"], day_first)
-            plate, reason = _checked(cells["plate"], cells["reason"], expires)
+            expires = expiry(row.expires, day_first)
+            plate, reason = _checked(row.plate, _MARKED_AS_TEXT.sub("", row.reason), expires)
         except UserError as error:
-            problems.append(f"Line {line}: {error}")
+            problems.append(f"Line {row.line}: {error}")
             continue
         _, _, earlier = listed.setdefault(plate_key(plate), (plate, reason, expires))
         if earlier and (expires is None or expires > earlier):  # of two rows for one plate, the longer holds
@@ -92,67 +87,22 @@ def import_file(site: Site, path: Path) -> Imported:
     if not listed:
         raise UserError(" ".join([f"{path.name} has no plate that can be listed.", *problems[:1]]))
     with site.db.write() as c:
-        by_id = {plates.plate_id(c, plate): (reason, expires) for plate, reason, expires in listed.values()}
-        watchlist.put(c, by_id, site.operator)
-        plates.mark(c, by_id)
-        detail = {"plates": len(by_id), "problems": len(problems)}
+        ids = watchlist.plate_ids(c, {key: plate for key, (plate, _, _) in listed.items()})
+        watchlist.put(c, {ids[key]: row[1:] for key, row in listed.items()}, site.operator)
+        detail = {"plates": len(ids), "problems": len(problems)}
         audit.record(c, site.operator, "watchlist import", detail, note=path.name)
-    _look_again(site, by_id)
-    return Imported(len(by_id), problems)
+        seen = _mark_seen(c, ids.values())
+    update_plates(site, seen)
+    return Imported(len(ids), problems)
 
 
-def expiry(text: str, day_first: bool | None = None) -> datetime | None:
-    """A date lasts to the end of that day, in local time. `day_first` says how to read 03/04/2027."""
-    if not (text := text.strip()):
-        return None
-    with suppress(ValueError, OverflowError, OSError):
-        if match := _LOCAL_DATE.fullmatch(text):
-            first, second, year = (int(match[group]) for group in (1, 3, 4))
-            day_first = _day_first([text]) if day_first is None else day_first
-            if day_first is None and first != second:
-                raise UserError(f'"{text}" may be day first or month first. Write dates as {year}-12-31.')
-            moment = datetime.combine(
-                date(year, *((second, first) if day_first else (first, second))), time()
-            )
-        else:
-            moment = datetime.fromisoformat(text.replace("/", "-"))
-        if moment.year >= 2999:  # how databases spell "never"
-            return None
-        whole_day = moment.time() == time() and moment.tzinfo is None
-        return (moment + timedelta(days=whole_day)).astimezone(UTC)
-    raise UserError(f'"{text[:40]}" is not a date. Write dates as 2027-12-31.')
-
-
-def _day_first(dates: Iterable[str]) -> bool | None:
-    """None unless some date can be read only one way, and none only the other."""
-    orders = set()
-    for match in filter(None, (_LOCAL_DATE.fullmatch(text.strip()) for text in dates)):
-        if int(match[3]) > 12:
-            orders.add(False)
-        elif int(match[1]) > 12 or match[2] == ".":
-            orders.add(True)
-    return orders.pop() if len(orders) == 1 else None
-
-
-def _rows(path: Path) -> list[tuple[int, dict[str, str]]]:
-    with open_table(path, _COLUMNS) as table:
-        columns, rows = table.columns, table.rows
-        if "plate" not in columns:
-            # A bare list of plates needs no header. With several columns, any of them might be the plate.
-            if sum(map(bool, table.header)) != 1 or not table.header[0]:
-                raise UserError(f'{path.name} has no column of plates. Name that column "plate".')
-            is_plate = any(character.isdigit() for character in table.header[0])
-            columns, rows = {"plate": 0}, chain([(table.header_line, table.header)] * is_plate, rows)
-        found = [
-            (
-                line,
-                {name: "".join(cells[columns[name] :][:1]) if name in columns else "" for name in _COLUMNS},
-            )
-            for line, cells in islice(rows, MOST_ROWS + 1)
-        ]
-    if len(found) > MOST_ROWS:
-        raise UserError(f"{path.name} has more than {MOST_ROWS:,} rows, the most that one import takes.")
-    return found
+def export_watchlist(site: Site, path: Path) -> int:
+    """Write a CSV file that `import_file` reads back, and return its length."""
+    rows = ((e.plate, e.reason, e.expires, e.added, e.added_by) for e in entries(site))
+    length = write_csv(path, ("plate", "reason", "expires", "added", "added_by"), rows)
+    with site.db.write() as c:
+        audit.record(c, site.operator, "export", {"list": "watchlist", "rows": length})
+    return length
 
 
 def _checked(plate: str, reason: str, expires: datetime | None) -> tuple[str, str]:
@@ -169,8 +119,8 @@ def _checked(plate: str, reason: str, expires: datetime | None) -> tuple[str, st
     return text, " ".join(storable(reason).split())
 
 
-def _look_again(site: Site, plate_ids: Iterable[int]) -> None:
-    with site.db.read() as c:
-        seen = [found for batch in batches(plate_ids) for found in passages.plates_seen(c, batch)]
-    if seen:
-        update_plates(site, seen)
+def _mark_seen(c: Connection, plate_ids: Collection[int]) -> list[int]:
+    """Only a plate that has passed can have a case."""
+    seen = passages.plates_seen(c, plate_ids)
+    plates.mark(c, seen)
+    return seen

@@ -24,6 +24,11 @@ def end(c: Connection, kind: str, key: str) -> None:
     c.execute(alerts.update().filter_by(kind=kind, key=key).values(key=None))
 
 
+def withdraw(c: Connection, kind: str, plate_id: int) -> None:
+    """Removes the plate's alerts of this kind that nobody has acknowledged."""
+    c.execute(alerts.delete().filter_by(kind=kind, plate_id=plate_id, acknowledged=False))
+
+
 def unacknowledged(c: Connection, limit: int) -> list[Alert]:
     """Newest first."""
     rows = c.execute(

@@ -88,7 +88,7 @@ def _matching(wanted: CaseFilter) -> list[ColumnElement[bool]]:
 
 
 def listed(c: Connection, wanted: CaseFilter, per_day: int, limit: int | None) -> list[Case]:
-    """Settled cases newest first, the others strongest first."""
+    """Settled cases by their last verdict, newest first; the others strongest first."""
     waits, is_open = _waits(per_day), cases.c.status == "open"
     shown = {
         "open": is_open,
@@ -97,7 +97,8 @@ def listed(c: Connection, wanted: CaseFilter, per_day: int, limit: int | None) -
         "proposed": cases.c.status == "proposed",
         "settled": cases.c.status == "settled",
     }[wanted.status]
-    order = (cases.c.time.desc(), cases.c.id) if wanted.status == "settled" else _STRONGEST
+    last_verdict = select(func.max(verdicts.c.id)).where(verdicts.c.case_id == cases.c.id).scalar_subquery()
+    order = (last_verdict.desc(),) if wanted.status == "settled" else _STRONGEST
     query = _CASES.add_columns((is_open & waits).label("waiting")).where(shown, *_matching(wanted))
     now = datetime.now(UTC)
     return [_case(row, now, bool(row.waiting)) for row in c.execute(query.order_by(*order).limit(limit))]
@@ -108,8 +109,8 @@ def counts(c: Connection, wanted: CaseFilter, per_day: int) -> CaseCounts:
     is_open = cases.c.status == "open"
     lists = (is_open, is_open & _waits(per_day), cases.c.status == "proposed", cases.c.status == "settled")
     query = select(*(func.count().filter(shown) for shown in lists)).select_from(cases)
-    all_open, waiting, proposed, settled = c.execute(query.where(*_matching(wanted))).one()
-    return CaseCounts(all_open - waiting, waiting, proposed, settled)
+    all_open, waiting, *others = c.execute(query.where(*_matching(wanted))).one()
+    return CaseCounts(all_open - waiting, waiting, *others)
 
 
 def take(c: Connection, case_id: int, operator: str, until: datetime) -> None:

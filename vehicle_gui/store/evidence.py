@@ -32,7 +32,8 @@ def findings_of(c: Connection, case_ids: Collection[int]) -> dict[Holder, list[F
     found = defaultdict(list)
     for row in c.execute(select(findings).where(findings.c.case_id.in_(case_ids)).order_by(findings.c.id)):
         values = {field.name: getattr(row, field.name) for field in fields(Finding)}
-        found[row.case_id, row.verdict_id].append(Finding(**values | {"sightings": tuple(row.sightings)}))
+        values["sightings"] = tuple(row.sightings)
+        found[row.case_id, row.verdict_id].append(Finding(**values))
     return found
 
 

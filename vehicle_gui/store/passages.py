@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, bindparam, exists, func, or_, select
+from sqlalchemy import Column, Executable, Select, bindparam, exists, func, or_, select
 
 from vehicle_gui.domain.cases import Passage
+from vehicle_gui.domain.sightings import Sighting
 from vehicle_gui.store import face_codes, plates
-from vehicle_gui.store.database import Connection
+from vehicle_gui.store.database import Connection, batches
 from vehicle_gui.store.tables.cases import citations, passages
 from vehicle_gui.store.tables.core import frames, sightings
 
@@ -23,6 +24,9 @@ class PassageRow(NamedTuple):
     sighting_count: int
     doubtful: bool
     fit: float | None
+
+    def passage(self, shown: Sighting) -> Passage:
+        return Passage(self.id, shown, self.start, self.end, self.sighting_count, self.doubtful)
 
 
 _p, _s = passages.c, sightings.c
@@ -43,6 +47,10 @@ _SET_FIT = passages.update().where(_p.id == bindparam("passage")).values(fit=bin
 
 def _rows(c: Connection, statement: Executable, **values: object) -> list[PassageRow]:
     return [PassageRow(*row) for row in c.execute(statement, values)]
+
+
+def _among(c: Connection, query: Select, column: Column, values: Iterable[object]) -> list[Any]:
+    return [found for batch in batches(values) for found in c.scalars(query.where(column.in_(batch)))]
 
 
 def newest(c: Connection, plate_id: int, limit: int) -> list[PassageRow]:
@@ -86,7 +94,7 @@ def count(c: Connection, plate_id: int) -> int:
 
 def plates_seen(c: Connection, plate_ids: Collection[int]) -> list[int]:
     """Of these plates, those that have a sighting."""
-    return list(c.scalars(select(_s.plate_id).where(_s.plate_id.in_(plate_ids)).distinct()))
+    return _among(c, select(_s.plate_id).distinct(), _s.plate_id, plate_ids)
 
 
 def unassigned(c: Connection, plate_ids: Collection[int]) -> list[int]:
@@ -95,13 +103,13 @@ def unassigned(c: Connection, plate_ids: Collection[int]) -> list[int]:
 
 
 def members(c: Connection, passage_ids: Collection[int]) -> list[int]:
-    return list(c.scalars(select(_s.id).where(_s.passage_id.in_(passage_ids)))) if passage_ids else []
+    return _among(c, select(_s.id), _s.passage_id, passage_ids)
 
 
 def shared_frames(c: Connection, frame_ids: Collection[int]) -> set[int]:
     """Of these frames, those that show more than one vehicle."""
     crowded = select(_s.frame_id).group_by(_s.frame_id).having(func.count() > 1)
-    return set(c.scalars(crowded.where(_s.frame_id.in_(frame_ids))))
+    return set(_among(c, crowded, _s.frame_id, frame_ids))
 
 
 def replace(
@@ -157,7 +165,5 @@ def spare_frames(c: Connection, hashes: Collection[str]) -> set[str]:
         exists().where(_p.best_id == _s.id),
         exists().where(citations.c.sighting_id == _s.id),
     )
-    in_use = (
-        select(frames.c.picture_sha256).join(sightings).where(frames.c.picture_sha256.in_(hashes), needed)
-    )
-    return set(hashes) - set(c.scalars(in_use)) if hashes else set()
+    in_use = select(frames.c.sha256).join(sightings).where(needed)
+    return set(hashes) - set(_among(c, in_use, frames.c.sha256, hashes))

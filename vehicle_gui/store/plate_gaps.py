@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, func, or_, select, true
+from sqlalchemy import bindparam, func, select, true
 
 from vehicle_gui.domain.cases import Route
 from vehicle_gui.store.database import Connection
@@ -33,28 +33,32 @@ _ROUTE_COUNTS = select(func.count().filter(_j.impossible), func.count()).where(*
 _TOO_FAST = select(_j.plate_id).where(*_ON_ROUTE, _j.impossible)
 
 
-def plates_near(c: Connection, keys: Collection[str], patterns: Sequence[str]) -> list[int]:
-    """The ids of the plates with one of these keys, or that match a LIKE pattern."""
-    matches = or_(plates.c.key.in_(keys), *(plates.c.key.like(pattern) for pattern in patterns))
-    return list(c.scalars(select(plates.c.id).where(matches).order_by(plates.c.key)))
+def plates_with(c: Connection, keys: Collection[str]) -> dict[int, str]:
+    """Those of these keys that are plates, by id."""
+    rows = c.execute(select(plates.c.id, plates.c.key).where(plates.c.key.in_(keys)).order_by(plates.c.key))
+    return dict(rows.all())
 
 
 def odd_plates(c: Connection) -> dict[int, str]:
     """Keys, by id, of the plates with a passage that may belong to another plate."""
     rows = c.execute(select(plates.c.id, plates.c.key).join(plate_gaps).where(_g.odd == true()))
-    return {row.id: row.key for row in rows}
+    return dict(rows.all())
 
 
-def save(
-    c: Connection, plate_ids: Collection[int], gaps: Sequence[Gap], trips: Mapping[tuple[int, Route], bool]
+def save_gaps(c: Connection, plate_ids: Collection[int], gaps: Sequence[Gap]) -> None:
+    """Replace these plates' rows."""
+    c.execute(plate_gaps.delete().where(_g.plate_id.in_(plate_ids)))
+    if gaps:
+        c.execute(plate_gaps.insert(), [gap._asdict() for gap in gaps])
+
+
+def save_journeys(
+    c: Connection, plate_ids: Collection[int], trips: Mapping[tuple[int, Route], bool]
 ) -> set[Route]:
     """Replace these plates' rows. `trips` says whether each plate was too fast on each route.
 
     Returns the routes whose counts may have changed.
     """
-    c.execute(plate_gaps.delete().where(_g.plate_id.in_(plate_ids)))
-    if gaps:
-        c.execute(plate_gaps.insert(), [gap._asdict() for gap in gaps])
     old = journeys.delete().where(_j.plate_id.in_(plate_ids)).returning(*journeys.c)
     before = {(row.plate_id, (row.camera_a, row.camera_b, row.day)): row.impossible for row in c.execute(old)}
     if trips:
@@ -73,13 +77,12 @@ def too_fast(c: Connection, route: Route) -> list[int]:
     return list(c.scalars(_TOO_FAST, dict(zip(("a", "b", "day"), route, strict=True))))
 
 
-def stale(c: Connection, basis: int, limit: int) -> list[int]:
-    """Plates last judged on an older basis."""
-    return list(c.scalars(select(_g.plate_id).where(_g.basis < basis).limit(limit)))
-
-
-def count_stale(c: Connection, basis: int) -> int:
-    return c.scalar(select(func.count()).where(_g.basis < basis)) or 0
+def stale(c: Connection, basis: int, limit: int | None) -> list[int]:
+    """Plates last judged on an older basis, the nearest to a case first."""
+    query = select(_g.plate_id).where(_g.basis < basis)
+    if c.scalar(query.limit(1)) is None:  # as is usual, and found without sorting
+        return []
+    return list(c.scalars(query.order_by(_g.gap.asc().nulls_last()).limit(limit)))
 
 
 def repeat_plates(c: Connection) -> list[int]:

@@ -1,22 +1,42 @@
 """The watchlist."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 
-from sqlalchemy import select
+from sqlalchemy import false, func, select
 
 from vehicle_gui.domain.cases import WatchlistEntry
-from vehicle_gui.store.database import Connection, insert
+from vehicle_gui.domain.plates import look_alike_key, plate_key
+from vehicle_gui.store.database import Connection, batches, insert
 from vehicle_gui.store.tables.cases import watchlist
 from vehicle_gui.store.tables.core import plates
 
 _ENTRIES = select(watchlist, plates.c.text.label("plate")).join(plates)
 
 
-def entries(c: Connection) -> list[WatchlistEntry]:
+def entries(c: Connection, containing: str, offset: int, limit: int | None) -> list[WatchlistEntry]:
     """Newest first."""
-    rows = c.execute(_ENTRIES.order_by(watchlist.c.added.desc(), plates.c.key))
-    return [WatchlistEntry(**row._mapping) for row in rows]
+    query = _ENTRIES.order_by(watchlist.c.added.desc(), watchlist.c.plate_id).offset(offset).limit(limit)
+    if containing:
+        in_plate = plates.c.key.contains(key) if (key := plate_key(containing)) else false()
+        query = query.where(in_plate | watchlist.c.reason.icontains(containing, autoescape=True))
+    return [WatchlistEntry(**row._mapping) for row in c.execute(query)]
+
+
+def count(c: Connection) -> int:
+    return c.execute(select(func.count()).select_from(watchlist)).scalar_one()
+
+
+def plate_ids(c: Connection, texts: Mapping[str, str]) -> dict[str, int]:
+    """`texts` and the result are by key. New plates are made, thousands to a statement."""
+    found: dict[str, int] = {}
+    for keys in batches(texts):
+        known = select(plates.c.key, plates.c.id).where(plates.c.key.in_(keys))
+        found |= c.execute(known).all()
+        new = [key for key in keys if key not in found]
+        if rows := [{"key": key, "look_alike_key": look_alike_key(key), "text": texts[key]} for key in new]:
+            found |= c.execute(plates.insert().returning(plates.c.key, plates.c.id), rows).all()
+    return found
 
 
 def of_plates(c: Connection, plate_ids: Collection[int]) -> dict[int, WatchlistEntry]:

@@ -8,6 +8,7 @@ from vehicle_gui.services.cases.queue import (
     find_case,
     list_cases,
     open_cases,
+    set_review_settings,
 )
 from vehicle_gui.services.cases.update import preview_threshold, update_cases, update_plates
 
@@ -20,6 +21,7 @@ __all__ = [
     "list_cases",
     "open_cases",
     "preview_threshold",
+    "set_review_settings",
     "update_cases",
     "update_plates",
 ]

@@ -58,7 +58,7 @@ def current_basis(site: Site, close_cases: bool = False) -> Basis:
     basis.number = old["number"] + bool(changed & {"version", "travel"})
     basis.closing = old["closing"] or by_operator
     if changed or by_operator:
-        with site.db.write() as c:
+        with site.db.write(durable=False) as c:
             settings.put(c, _STATE, now | {"number": basis.number, "closing": basis.closing})
             if by_operator:
                 plates.mark(c, plate_gaps.below(c, active.threshold) + plate_gaps.flagged_on(c, "appearance"))
@@ -69,4 +69,5 @@ def current_basis(site: Site, close_cases: bool = False) -> Basis:
 
 def finish_closing(site: Site) -> None:
     with site.db.write(durable=False) as c:
-        settings.put(c, _STATE, settings.get(c, _STATE) | {"closing": False})
+        if not plates.pending(c, 1):
+            settings.put(c, _STATE, settings.get(c, _STATE) | {"closing": False})

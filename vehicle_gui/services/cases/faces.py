@@ -31,8 +31,9 @@ class Faces:
         """Oldest first, and each once."""
         unique = {row.id: row for row in rows}.values()
         best = self.sightings(row.best_id for row in unique)
-        found = [Passage(r.id, best[r.best_id], r.start, r.end, r.sighting_count, r.doubtful) for r in unique]
-        return sorted(found, key=lambda passage: in_order(passage.best))
+        return sorted(
+            (row.passage(best[row.best_id]) for row in unique), key=lambda passage: in_order(passage.best)
+        )
 
     def signatures(self, ids: Iterable[int]) -> dict[int, Signature]:
         ids = set(ids)

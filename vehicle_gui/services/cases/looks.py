@@ -52,13 +52,20 @@ class Looks:
     @cached_property
     def finding(self) -> Finding | None:
         join, active = self._weakest, self.faces.active
-        finding = join and appearance_finding(self.likeness, join, active.threshold, active.version)
-        if not (join and finding):
-            return None
-        for side in join.smaller, join.larger:
-            if owner := self._neighbours.owner([self.likeness.passages[row] for row in side]):
-                return misread.misread_or_altered(finding, side is join.larger, owner)
-        return finding
+        return join and appearance_finding(self.likeness, join, active.threshold, active.version)
+
+    def guarded(self, findings: list[Finding]) -> list[Finding]:
+        """The findings, with the first one marked that shows the vehicle of a plate one character away."""
+        if not findings or any(finding.misread_of for finding in findings):
+            return findings
+        vehicles = self.likeness.groups(self.faces.active.threshold)
+        for at, finding in enumerate(findings):
+            for vehicle in sorted(vehicles, key=len):
+                shown = [passage.best.id for passage in vehicle if passage.best.id in finding.sightings]
+                if shown and (owner := self._neighbours.owner(self.faces.judgeable(vehicle))):
+                    marked = misread.misread_or_altered(finding, shown[-1], owner)
+                    return [*findings[:at], marked, *findings[at + 1 :]]
+        return findings
 
     @cached_property
     def odd_doubtful(self) -> list[Passage]:

@@ -1,68 +1,123 @@
-"""Puts new sightings into passages, and lets go of the frames that stand for none."""
+"""Puts new sightings into passages, and finds the frames that stand for none."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
+from typing import NamedTuple
 
+import numpy as np
+
+from vehicle_gui.domain.cases import Passage
 from vehicle_gui.domain.sightings import Sighting
-from vehicle_gui.rules.passages import PARKED_GAP, Forming, form_passages, in_order
+from vehicle_gui.rules.passages import PARKED_GAP, Forming, comparable, form_passages, in_order
 from vehicle_gui.services import calibrate
-from vehicle_gui.services.cases.faces import Faces
-from vehicle_gui.store import passages
+from vehicle_gui.store import passages, sightings
 from vehicle_gui.store.database import Connection, batches
+from vehicle_gui.store.passages import PassageRow
+
+_SIGNATURES_AT_ONCE = 500
 
 
-def assign_passages(c: Connection, plate_ids: Collection[int]) -> tuple[set[int], set[str]]:
-    """Returns the plates that had new sightings, and the hashes of frames that are no passage's best."""
-    # The shipped verifier is the same whenever a frame arrives, so the passages are too.
-    faces = Faces(c, calibrate.shipped_verifier())
-    new = faces.sightings(passages.unassigned(c, plate_ids)).values()
-    by_place = defaultdict(list)
+class Assigned(NamedTuple):
+    passages: list[Passage]  # those that are new or have grown
+    spare: set[str]  # the hashes of their frames that are not their best
+
+
+class _Run(NamedTuple):
+    """New sightings of one plate at one camera, with the stored passages that they may touch."""
+
+    new: list[Sighting]
+    ended: list[PassageRow]  # before the first new sighting, so they can only be continued
+    later: list[int]  # the ids of the others, which are formed again
+    members: list[int]  # the ids of those others' sightings
+
+
+class _Scorer:
+    """By the shipped verifier: it is the same whenever a frame arrives, so the passages are too."""
+
+    def __init__(self, c: Connection, faces: Iterable[Sighting]) -> None:
+        self.shipped = calibrate.shipped_verifier()
+        self._vectors: dict[int, dict[str, np.ndarray]] = {}
+        for ids in batches({face.id for face in faces if comparable(face)}, _SIGNATURES_AT_ONCE):
+            if described := sightings.signatures(c, ids):
+                parts = self.shipped.general.part_vectors(list(described.values()))
+                for at, sighting_id in enumerate(described):
+                    self._vectors[sighting_id] = {name: rows[at : at + 1] for name, rows in parts.items()}
+
+    def __call__(self, a: Sighting, b: Sighting) -> float:
+        if a.id not in self._vectors or b.id not in self._vectors:
+            return np.inf
+        return self.shipped.general.between(self._vectors[a.id], self._vectors[b.id]).item()
+
+
+def assign_passages(c: Connection, plate_ids: Collection[int]) -> Assigned:
+    runs = list(_runs(c, sightings.by_ids(c, passages.unassigned(c, plate_ids))))
+    if not runs:
+        return Assigned([], set())
+    ends = (end for run in runs for row in run.ended for end in (row.best_id, row.last_id))
+    stored = {one.id: one for one in sightings.by_ids(c, {*ends, *(m for run in runs for m in run.members)})}
+    accompanied = (run.new for run in runs if run.ended or run.later or len(run.new) > 1)
+    compared = [*stored.values(), *(sighting for new in accompanied for sighting in new)]
+    score, shared = _Scorer(c, compared), passages.shared_frames(c, {one.frame_id for one in compared})
+
+    formed, replaced, moved = list[Forming](), list[int](), dict[int, int]()
+    spare: list[Sighting] = []
+    for run in runs:
+        earlier = [Forming(row.passage(stored[row.best_id]), stored[row.last_id]) for row in run.ended]
+        again = [*run.new, *(stored[member] for member in run.members)]
+        formed += form_passages(again, score, score.shipped.threshold, shared, earlier)
+        replaced += run.later
+        spare += again
+        for row, forming in zip(run.ended, earlier, strict=True):
+            if forming.joined:
+                replaced.append(row.id)
+                spare.append(stored[row.best_id])
+            if forming.passage.id != row.id:
+                moved |= dict.fromkeys(passages.members(c, [row.id]), forming.passage.id)
+    moved |= {sighting.id: forming.passage.id for forming in formed for sighting in forming.joined}
+    passages.replace(c, replaced, [(forming.passage, forming.last.id) for forming in formed], moved)
+    best = {forming.passage.best.id for forming in formed}
+    return Assigned([one.passage for one in formed], {s.frame_sha256 for s in spare if s.id not in best})
+
+
+def _runs(c: Connection, new: list[Sighting]) -> Iterator[_Run]:
+    """Split where no passage could reach across, so that the passages between are left alone."""
+    by_place: dict[tuple[int, int], list[Sighting]] = defaultdict(list)
     for sighting in sorted(new, key=in_order):
         by_place[sighting.plate_id or 0, sighting.camera_id].append(sighting)
-    spare: set[str] = set()
-    for (plate_id, camera_id), its in by_place.items():
-        for run in _runs(its):
-            spare |= _form(faces, plate_id, camera_id, run)
-    return {plate_id for plate_id, _ in by_place}, spare
+    for place, its in by_place.items():
+        runs: list[tuple[list[Sighting], datetime, dict[int, PassageRow]]] = []
+        for burst in _bursts(its):
+            since, near = _unsettled_by(c, place, burst)
+            # One long passage, such as a parked vehicle's, may reach from one burst to the next.
+            while runs and not runs[-1][2].keys().isdisjoint(near):
+                before, earlier, rows = runs.pop()
+                burst, since, near = before + burst, min(since, earlier), rows | near
+            runs.append((burst, since, near))
+        for run, since, near in runs:
+            later = [row.id for row in near.values() if row.end >= since]
+            ended = [row for row in near.values() if row.end < since]
+            yield _Run(run, ended, later, passages.members(c, later))
 
 
-def _runs(in_time: list[Sighting]) -> Iterator[list[Sighting]]:
-    """Split where no passage could reach across, so that the passages between are left alone."""
-    run = in_time[:1]
+def _unsettled_by(
+    c: Connection, place: tuple[int, int], new: list[Sighting]
+) -> tuple[datetime, dict[int, PassageRow]]:
+    """The time from which passages must be formed again, and the stored ones that are then in reach."""
+    since = new[0].time
+    while True:
+        near = passages.around(c, *place, since - PARKED_GAP, new[-1].time + PARKED_GAP)
+        earliest = min((row.start for row in near if row.end >= since), default=since)
+        if earliest >= since:
+            return since, {row.id: row for row in near}
+        since = earliest
+
+
+def _bursts(in_time: list[Sighting]) -> Iterator[list[Sighting]]:
+    burst = in_time[:1]
     for sighting in in_time[1:]:
-        if sighting.time - run[-1].time > 2 * PARKED_GAP:
-            yield run
-            run = []
-        run.append(sighting)
-    yield run
-
-
-def _form(faces: Faces, plate_id: int, camera_id: int, new: list[Sighting]) -> set[str]:
-    """Passages that ended before the new sightings are continued; later ones are formed again with them."""
-    c, first = faces.c, new[0].time
-    near = passages.around(c, plate_id, camera_id, first - PARKED_GAP, new[-1].time + PARKED_GAP)
-    ended = {row.id: row for row in near if row.end < first}
-    later = [row.id for row in near if row.id not in ended]
-    again = [*new, *faces.sightings(passages.members(c, later)).values()]
-    ends = faces.sightings(found for row in ended.values() for found in (row.best_id, row.last_id))
-    before = faces.passages(ended.values())
-    earlier = [Forming(passage, ends[ended[passage.id].last_id]) for passage in before]
-
-    def look_different(a: Sighting, b: Sighting) -> bool:
-        shipped, described = faces.active, faces.signatures((a.id, b.id))
-        if len(described) < 2:
-            return False
-        return bool(shipped.general.scores([described[a.id]], [described[b.id]])[0, 0] < shipped.threshold)
-
-    frame_ids = {sighting.frame_id for sighting in again} if near or len(again) > 1 else set()
-    shared = {found for batch in batches(frame_ids) for found in passages.shared_frames(c, batch)}
-    formed = form_passages(again, look_different, shared, earlier)
-    grown = [(old, forming) for old, forming in zip(before, earlier, strict=True) if forming.joined]
-    joined = {sighting.id: forming.passage.id for forming in formed for sighting in forming.joined}
-    for old, forming in grown:
-        if old.id != forming.passage.id:
-            joined |= dict.fromkeys(passages.members(c, [old.id]), forming.passage.id)
-    replaced = later + [old.id for old, _ in grown]
-    passages.replace(c, replaced, [(forming.passage, forming.last.id) for forming in formed], joined)
-    best = {forming.passage.best.id for forming in formed}
-    return {s.frame_sha256 for s in [*again, *(old.best for old, _ in grown)] if s.id not in best}
+        if sighting.time - burst[-1].time > 2 * PARKED_GAP:
+            yield burst
+            burst = []
+        burst.append(sighting)
+    yield burst

@@ -50,6 +50,14 @@ class ReviewSettings(BaseModel):
     )
 
 
+def set_review_settings(site: Site, values: ReviewSettings) -> None:
+    """`update_cases` then applies a change to the `travel` rule."""
+    with site.db.write() as c:
+        if values != site.settings(ReviewSettings):
+            site.save_settings(values)
+            audit.record(c, site.operator, "settings", values.model_dump())
+
+
 def list_cases(site: Site, wanted: CaseFilter, limit: int | None = None) -> list[Case]:
     per_day = site.settings(ReviewSettings).cases_per_day
     with site.db.read() as c:

@@ -6,6 +6,7 @@ The rules need numpy and the verifier, so they are imported on use: listing case
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from vehicle_gui.domain.cases import CaseFilter
@@ -17,39 +18,32 @@ from vehicle_gui.store.plate_gaps import PlateGap
 
 if TYPE_CHECKING:
     from vehicle_gui.services.calibrate import ActiveVerifier
-    from vehicle_gui.services.cases.basis import Basis
 
 # Plates to a transaction: few enough that a verdict never waits long for its turn.
 BATCH = 40
+MOST_SIGHTINGS = 1000
+# A city has too many plates to judge again before a scan may end.
+SWEEP = 1000
 STAGE = "Checking plates"
 
 
-def update_cases(
-    site: Site, progress: Progress = SILENT, sweep: int | None = None, close_cases: bool = False
-) -> int:
+def update_cases(site: Site, progress: Progress = SILENT, close_cases: bool = False) -> int:
     """Judge the marked plates, then those last judged by an older verifier. Returns how many cases changed.
 
-    `sweep` bounds the second kind, so that a watcher soon gets back to new frames. A new verifier
-    version closes no case, unless an operator chose it: say so with `close_cases`.
+    A new verifier version closes no case, unless an operator chose it: say so with `close_cases`.
+    Without that, one call takes only SWEEP of the second kind, and leaves the rest to later calls.
     """
     from vehicle_gui.services import look_alikes
     from vehicle_gui.services.cases.basis import current_basis, finish_closing
 
     basis = current_basis(site, close_cases)
     with site.db.read() as c:
-        marked, stale = plates.pending_count(c), plate_gaps.count_stale(c, basis.number)
-    stale = stale if sweep is None else min(stale, sweep)
-    total, done, changed = marked + stale, 0, 0
-    while True:
-        with site.db.read() as c:
-            ids = [plate.id for plate in plates.pending(c, BATCH)]
-            if not ids and stale > 0:
-                ids = plate_gaps.stale(c, basis.number, min(BATCH, stale))
-                stale -= len(ids)
-        if not ids:
-            break
+        stale = plate_gaps.stale(c, basis.number, None if close_cases else SWEEP)
+        total = plates.pending_count(c) + len(stale)
+    sweep, done, changed = batches(stale, BATCH), 0, 0
+    while ids := _next_marked(site) or next(sweep, []):
         progress.step(STAGE, done, max(total, done + len(ids)))
-        changed += _judge(site, basis, ids)
+        changed += _judge(site, ids)
         done += len(ids)
     if basis.closing:
         finish_closing(site)
@@ -57,31 +51,40 @@ def update_cases(
     return changed
 
 
-def update_plates(site: Site, plate_ids: Collection[int]) -> None:
-    """Judge these plates now, ahead of any backlog."""
+def update_plates(site: Site, plate_ids: Collection[int]) -> int:
+    """Judge these plates now, ahead of any backlog. Returns how many cases changed."""
+    return sum(_judge(site, batch) for batch in batches(plate_ids, BATCH))
+
+
+def _next_marked(site: Site) -> list[int]:
+    """A plate is marked once for each new sighting, so a backlog's commuters go in smaller batches."""
+    with site.db.read() as c:
+        marked = plates.pending(c, BATCH)
+    before = accumulate((plate.pending for plate in marked), initial=0)
+    return [plate.id for plate, marks in zip(marked, before, strict=False) if marks < MOST_SIGHTINGS]
+
+
+def _judge(site: Site, plate_ids: Sequence[int]) -> int:
     from vehicle_gui.services.cases.basis import current_basis
-
-    basis = current_basis(site)
-    for batch in batches(plate_ids, BATCH):
-        _judge(site, basis, batch)
-
-
-def _judge(site: Site, basis: Basis, plate_ids: Sequence[int]) -> int:
     from vehicle_gui.services.cases.judge import Judge
     from vehicle_gui.services.cases.neighbours import odd_plates_near
     from vehicle_gui.services.cases.passages import assign_passages
 
     with site.db.write(durable=False) as c:
+        # Read in this transaction: another desk may have changed the threshold and marked these very plates.
+        basis = current_basis(site)
         batch = plates.by_ids(c, plate_ids)
         for plate in batch.values():
             plates.clear(c, plate.id, plate.pending)
-        grown, spare = assign_passages(c, batch.keys())
-        changed = Judge(site, c, basis, list(batch.values())).run()
-        plates.mark(c, odd_plates_near(c, [batch[plate_id].key for plate_id in grown]) - batch.keys())
-    # Apart, since a deleted file does not come back when a transaction fails.
-    for hashes in batches(spare):
+        fresh, spare = assign_passages(c, batch.keys())
+        # Before the cases change: a frame that one showed until now may still be on an operator's screen.
+        spare = passages.spare_frames(c, spare)
+        changed = Judge(site, c, basis, list(batch.values()), {passage.id for passage in fresh}).run()
+        grown = {batch[passage.best.plate_id or 0].key for passage in fresh}
+        plates.mark(c, odd_plates_near(c, grown) - batch.keys())
+    if spare:  # apart, since a deleted file does not come back when a transaction fails
         with site.db.write(durable=False) as c:
-            site.kept.release(c, passages.spare_frames(c, hashes))
+            site.kept.release(c, passages.spare_frames(c, spare))
     return changed
 
 
@@ -107,7 +110,7 @@ def preview_threshold(
 
 def _rescored(site: Site, verifier: ActiveVerifier, threshold: float, progress: Progress) -> dict[int, float]:
     from vehicle_gui.services.cases.faces import Faces
-    from vehicle_gui.services.cases.judge import looks_of, plate_files
+    from vehicle_gui.services.cases.plate_file import looks_of, plate_files
 
     gaps = {}
     with site.db.read() as c:

@@ -1,35 +1,17 @@
 """One case: the pair, the evidence in sentences, and the timeline."""
 
-from __future__ import annotations
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from typing import TYPE_CHECKING
-
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
-
-from vehicle_gui.services.evidence import Evidence, Sentence, Stop
+from vehicle_gui.services.evidence import Evidence, Stop
+from vehicle_gui.services.sentences import sentences, verdict_sentences
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.review.loading import LoadedCase
 from vehicle_gui.ui.review.pair import PairView
+from vehicle_gui.ui.review.reasons import Reasons
 from vehicle_gui.ui.review.timeline import Timeline
-from vehicle_gui.ui.review.wording import reasons
-from vehicle_gui.ui.widgets import (
-    STRETCH,
-    Card,
-    ElidedLabel,
-    PlateView,
-    clear,
-    column,
-    format_count,
-    label,
-    row,
-    scrolled,
-    set_role,
-)
-
-if TYPE_CHECKING:
-    from vehicle_gui.services.heatmaps import PairHeat
+from vehicle_gui.ui.widgets import Card, ElidedLabel, PlateView, column, format_count, label, row, set_role
 
 
 class CaseView(QWidget):
@@ -39,35 +21,26 @@ class CaseView(QWidget):
         super().__init__()
         self.loaded: LoadedCase | None = None
         self.plate, self.standing = PlateView(32), ElidedLabel(role="muted")
-        self._chips = row()
-        self.pair = PairView(context)
-        self.pair.heat_changed.connect(self._show_parts)
-        self.timeline = Timeline()
+        self.pair, self.reasons, self.timeline = PairView(context), Reasons(), Timeline()
+        self.pair.compared.connect(self.reasons.show_score)
         self.timeline.picked.connect(self._pick)
-        self._sentences = QGridLayout(horizontalSpacing=theme.GAP, verticalSpacing=3)
-        self._sentences.setColumnStretch(1, 1)
-        self._lines: list[tuple[QLabel, QLabel]] = []
-        self.sentences: list[Sentence] = []
         self._passages = ElidedLabel(role="muted")
 
-        heading = row(self.plate, theme.TIGHT, self._chips, (self.standing, 1), self.pair.tools)
+        heading = row(self.plate, theme.TIGHT, (self.standing, 1), self.pair.tools)
         pictures = Card("", heading, (self.pair, 1))
-        words = Card("", (scrolled(column(self._sentences, STRETCH)), 1))
         history = Card("", row(label(self.tr("Timeline"), "strong"), (self._passages, 1)), (self.timeline, 1))
-        below = row((words, 11), (history, 9), spacing=theme.GAP)
-        for card in words, history:
-            card.setMinimumHeight(130)
-            card.setMaximumHeight(230)
+        history.setMinimumHeight(120)
+        history.setMaximumHeight(260)
+        self.reasons.setMinimumWidth(250)
+        self.reasons.setMaximumWidth(400)
+        for card in history, self.reasons:
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.setLayout(column((pictures, 7), (below, 3), spacing=theme.GAP))
+        left = column((pictures, 11), (history, 4), spacing=theme.GAP)
+        self.setLayout(row((left, 7), (self.reasons, 3), spacing=theme.GAP))
 
     def show_case(self, loaded: LoadedCase) -> None:
         self.loaded, evidence = loaded, loaded.evidence
-        case = evidence.case
-        self.plate.set_plate(case.plate)
-        clear(self._chips)
-        for reason in reasons(case)[:3]:
-            self._chips.addWidget(label(reason, "chip-warning" if case.status == "open" else "chip"))
+        self.plate.set_plate(evidence.case.plate)
         self.show_taken(None)
         total = format_count(evidence.passage_count, self.tr("passage"), self.tr("passages"))
         some = self.tr("{shown} of {total}").format(shown=len(evidence.timeline), total=total)
@@ -105,24 +78,21 @@ class CaseView(QWidget):
 
     def _compare(self, stops: tuple[Stop, ...]) -> None:
         if self.loaded:
+            evidence = self.loaded.evidence
             self.timeline.show_case(self.loaded, stops)
             self.pair.show_pair(self.loaded, stops)
+            self.reasons.write(
+                verdict_sentences(evidence) + sentences(evidence, stops), self._advice(evidence)
+            )
             self.pair_changed.emit()
 
-    def _show_parts(self, heat: PairHeat | None) -> None:
-        if self.loaded:
-            self._write(self.loaded.evidence, heat)
-
-    def _write(self, evidence: Evidence, heat: PairHeat | None) -> None:
-        self.sentences = evidence.verdict_sentences() + evidence.sentences(self.pair.stops, heat)
-        for place in range(len(self._lines), len(self.sentences)):
-            self._lines.append((label(), label(wrap=True)))
-            self._sentences.addWidget(self._lines[place][0], place, 0, Qt.AlignmentFlag.AlignTop)
-            self._sentences.addWidget(self._lines[place][1], place, 1)
-        for place, (topic, text) in enumerate(self._lines):
-            if place < len(self.sentences):
-                topic.setText(self.sentences[place].topic)
-                text.setText(self.sentences[place].text)
-                set_role(topic, "strong" if self.sentences[place].finding else "muted")
-            topic.setVisible(place < len(self.sentences))
-            text.setVisible(place < len(self.sentences))
+    def _advice(self, evidence: Evidence) -> str:
+        """For the cases whose usual verdict is not obvious."""
+        case = evidence.case
+        if case.status == "proposed":
+            return self.tr("M and Enter make the correction.")
+        if case.status == "open" and case.reasons == ("watchlist",):
+            return self.tr("Once the hit is handled, settle it as Legitimate.")
+        if case.status == "open" and case.reasons == ("registry",):
+            return self.tr("If the registry is out of date, settle it as Legitimate.")
+        return ""

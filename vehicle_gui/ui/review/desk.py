@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 
 from vehicle_gui.domain.cases import Case, Verdict, VerdictKind
 from vehicle_gui.services import review
@@ -12,12 +12,14 @@ from vehicle_gui.ui.review.loading import LoadedCase, load_case
 from vehicle_gui.ui.review.wording import verdict_names
 
 # Leafing through the list takes no case; resting on one does.
-TAKE_AFTER_MS = 700
+TAKE_AFTER_MS = 500
+# A verdict this soon after a case came up is a double click or a bounced key, not a judgement.
+GLANCE_MS = 400
 
 
 class Desk(QObject):
     case_shown = Signal()
-    verdict_failed = Signal(int, str)  # the case, and the note that was typed for it
+    note_returned = Signal(int, str)  # a case whose verdict failed or was undone, and its note
 
     def __init__(self, context: Context, parent: QObject):
         super().__init__(parent)
@@ -28,12 +30,24 @@ class Desk(QObject):
         self._ahead: dict[int, tuple[Case, LoadedCase | None]] = {}
         self._given: list[Verdict] = []
         self._undo_waits = False
+        self._on_show_for = QElapsedTimer()
+        self.case_shown.connect(self._on_show_for.start)
         self._lease = QTimer(self, singleShot=True)
         self._lease.timeout.connect(self._take)
 
     @property
     def can_settle(self) -> bool:
         return self.loaded is not None and self.loaded.evidence.case.status in ("open", "proposed")
+
+    @property
+    def looked_at(self) -> bool:
+        return self._on_show_for.elapsed() >= GLANCE_MS
+
+    @property
+    def others_verdict(self) -> Verdict | None:
+        """The verdict that `undo` would take back, if another operator gave it."""
+        last = self.loaded.evidence.last_verdict if self.loaded and self._settled_on_show else None
+        return last if last and not self.saving and last.operator != self.context.site.operator else None
 
     @property
     def can_undo(self) -> bool:
@@ -60,7 +74,7 @@ class Desk(QObject):
         for case in cases:
             if case.id not in self._ahead:
                 self._ahead[case.id] = case, None
-                load, keep = partial(load_case, self.context.site, case.id), partial(self._keep, case)
+                load, keep = partial(load_case, self.context.site, case.id, True), partial(self._keep, case)
                 # If it has gone, the next refresh drops it from the list.
                 self.context.jobs.query(load, keep, self, ("ahead", case.id), on_error=lambda _: None)
 
@@ -111,7 +125,7 @@ class Desk(QObject):
         def failed(problem: str) -> None:
             self._undo_waits = False
             self.context.show_error(f"{case.plate}: {problem}")
-            self.verdict_failed.emit(case.id, note)
+            self.note_returned.emit(case.id, note)
             self._ended(case.id)
 
         self.saving.add(case.id)
@@ -131,20 +145,23 @@ class Desk(QObject):
         """The verdict of the settled case on show, else this desk's last."""
         if self.saving:
             self._undo_waits = True
-        elif self.loaded and self._settled_on_show:
-            self._undo(self.loaded.evidence.case.id, self.loaded.evidence.shown.last_verdict)
+        elif self.loaded and self._settled_on_show and (last := self.loaded.evidence.last_verdict):
+            self.undo_verdict(last)
         else:
             self._undo_own()
 
     def _undo_own(self) -> None:
         if self._given:
-            last = max(self._given, key=lambda verdict: verdict.id)
-            self._undo(last.case_id, last.id)
+            self.undo_verdict(max(self._given, key=lambda verdict: verdict.id))
 
-    def _undo(self, case_id: int, verdict_id: int | None) -> None:
+    def undo_verdict(self, given: Verdict) -> None:
+        case_id, verdict_id = given.case_id, given.id
+
         def undone(verdict: Verdict) -> None:
             self._ahead.pop(case_id, None)
-            self.context.notify(self.tr("The verdict is undone."))
+            name = verdict_names()[verdict.kind]
+            self.context.notify(self.tr("The verdict “{verdict}” is undone.").format(verdict=name))
+            self.note_returned.emit(case_id, verdict.note)
             self.go_to(case_id)
             self.context.cases_changed.emit()
 

@@ -18,7 +18,7 @@ def add_keys(page: ReviewPage) -> None:
         *((key, verdict_names()[kind], bar.buttons[kind].click) for kind, key in KEYS.items()),
         ("1", page.tr("Clone: the left vehicle is false"), bar.sides[0].click),
         ("2", page.tr("Clone: the right vehicle is false"), bar.sides[1].click),
-        ("Ctrl+Z", page.tr("Undo the verdict"), page.desk.undo),
+        ("Ctrl+Z", page.tr("Undo the verdict"), page.undo),
     ):
         # A key that is held down must not settle, or reopen, the whole queue.
         page.add_shortcut(key, description, action).setAutoRepeat(False)
@@ -37,8 +37,8 @@ def add_keys(page: ReviewPage) -> None:
         ("0", page.tr("Fit the pictures"), partial(pair.zoom, 0)),
         (",", page.tr("Another passage on the left"), partial(view.step, 0, 1)),
         (".", page.tr("Another passage on the right"), partial(view.step, 1, 1)),
-        ("Shift+V", page.tr("Find the left vehicle under other plates"), partial(pair.find, 0)),
-        ("V", page.tr("Find the right vehicle under other plates"), partial(pair.find, 1)),
+        ("Shift+V", page.tr("Find the left vehicle"), partial(pair.find_vehicle, 0)),
+        ("V", page.tr("Find the right vehicle"), partial(pair.find_vehicle, 1)),
         ("P", page.tr("Save the evidence report"), partial(page.save_report, "pdf")),
     ):
         page.add_shortcut(key, description, action)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QImage
 
 from vehicle_gui.services import sightings
-from vehicle_gui.services.evidence import Evidence, case_evidence
+from vehicle_gui.services.evidence import Comparison, Evidence, case_evidence, compare_pair
 from vehicle_gui.services.site import Site
 from vehicle_gui.ui.widgets import crop_image, frame_image
 
@@ -15,9 +15,11 @@ class LoadedCase:
     evidence: Evidence
     faces: dict[int, QImage]  # by sighting id
     plates: dict[int, QImage]
+    compared: Comparison | None  # of the most telling pair, if the case was loaded ahead
 
 
-def load_case(site: Site, case_id: int) -> LoadedCase:
+def load_case(site: Site, case_id: int, ahead: bool = False) -> LoadedCase:
+    """A case that the operator is waiting for does not wait for the verifier to be loaded."""
     evidence = case_evidence(site, case_id)
     ids = [stop.sighting.id for stop in evidence.timeline]
     faces = sightings.face_jpegs(site, ids)
@@ -25,6 +27,7 @@ def load_case(site: Site, case_id: int) -> LoadedCase:
         evidence,
         {found: crop_image(faces.get(found)) for found in ids},
         {found: crop_image(sightings.plate_jpeg(site, found)) for found in ids},
+        compare_pair(site, evidence.pair) if ahead else None,
     )
 
 

@@ -23,11 +23,21 @@ from vehicle_gui.ui.review.loading import LoadedCase
 from vehicle_gui.ui.review.misread import MisreadDialog
 from vehicle_gui.ui.review.queue import CaseList, Filters
 from vehicle_gui.ui.review.verdict_bar import VerdictBar
-from vehicle_gui.ui.widgets import EmptyState, button, column, format_count, panel, row, save_file
+from vehicle_gui.ui.widgets import (
+    EmptyState,
+    button,
+    column,
+    confirm,
+    export_csv,
+    format_count,
+    panel,
+    row,
+    save_file,
+)
 
 PAGE_OF_CASES = 300
 # Other desks' verdicts, and a scanner in another process, send no signal.
-POLL_MS = 5000
+POLL_MS = 3000
 
 
 class Listing(NamedTuple):
@@ -52,7 +62,7 @@ class ReviewPage(Page):
         self.view, self.verdicts = CaseView(context), VerdictBar()
         self._limit, self._notes, self._noted = PAGE_OF_CASES, dict[int, str](), 0
         self._add_camera = button(
-            self.tr("Add a camera folder"), lambda: context.show_page("cameras"), role="primary"
+            self.tr("Add a camera folder"), context.camera_requested.emit, role="primary"
         )
         self.empty = EmptyState("check-circle-outline", "", "", self._add_camera)
         self._add_camera.hide()
@@ -70,7 +80,7 @@ class ReviewPage(Page):
         export.setMenu(menu)
         self.add_header(self.tr("Review"), self.filters, export)
         left = panel(column(self.filters.lists, (self.queue, 1)))
-        left.setFixedWidth(224)
+        left.setFixedWidth(208)
         self.body.addLayout(row(left, (self._stack, 1), spacing=theme.GAP), 1)
         self.setFocusProxy(self.queue)
 
@@ -78,11 +88,11 @@ class ReviewPage(Page):
         self.queue.chosen.connect(self.desk.go_to)
         self.queue.source.more_wanted.connect(self._list_more)
         self.desk.case_shown.connect(self._show)
-        self.desk.verdict_failed.connect(self._notes.__setitem__)
+        self.desk.note_returned.connect(self._notes.__setitem__)
         self.view.pair_changed.connect(self._show_choices)
         self.verdicts.chosen.connect(self.give)
         self.verdicts.false_side.connect(self._name_false)
-        self.verdicts.undo.clicked.connect(self.desk.undo)
+        self.verdicts.undo.clicked.connect(self.undo)
         self.verdicts.note.finished.connect(self.queue.setFocus)
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self.refresh)
@@ -128,7 +138,7 @@ class ReviewPage(Page):
         self.subtitle.setText(
             format_count(counts.queue, self.tr("case to settle"), self.tr("cases to settle")) + waiting
         )
-        self._explain_empty(listing)
+        self._explain_empty(listing._replace(cases=listed))
         now = listing.on_show
         if desk.case_id is None and listed:
             self._go_to_free(0)
@@ -205,7 +215,7 @@ class ReviewPage(Page):
             self.desk.go_to(self.queue.cases[place].id)
 
     def give(self, kind: VerdictKind) -> None:
-        if not (self.desk.loaded and self.desk.can_settle):
+        if not (self.desk.loaded and self._may_settle()):
             return
         if kind == "misread" and self.view.pair.stops:
             dialog = MisreadDialog(self, self.desk.loaded, self.view.pair.stops)
@@ -215,8 +225,22 @@ class ReviewPage(Page):
             self._settle(self.desk.loaded, kind)
 
     def _name_false(self, side: int) -> None:
-        if self.desk.loaded and self.desk.can_settle:
+        if self.desk.loaded and self._may_settle():
             self._settle(self.desk.loaded, "clone", self.view.pair.stops[side].vehicle)
+
+    def _may_settle(self) -> bool:
+        if self.desk.can_settle and not self.desk.looked_at:
+            self.context.notify(self.tr("This case had only just come up, so it is still open."))
+        return self.desk.can_settle and self.desk.looked_at
+
+    def undo(self) -> None:
+        if verdict := self.desk.others_verdict:
+            title = self.tr("Undo the verdict of {name}?").format(name=verdict.operator)
+            text = self.tr("It was “{verdict}”. The case opens again, and the audit log keeps both steps.")
+            undo = partial(self.desk.undo_verdict, verdict)
+            confirm(self, title, text.format(verdict=verdict.description), self.tr("Undo"), undo, danger=True)
+        else:
+            self.desk.undo()
 
     def _settle(
         self,
@@ -245,21 +269,12 @@ class ReviewPage(Page):
             write_report(site, case_id, path)
 
         def chosen(path: Path) -> None:
-            self.context.jobs.start(
-                self.tr("Writing the report"), lambda _: write(path), lambda _: self._saved(path)
-            )
+            saved = self.tr("Saved {name}.").format(name=path.name)
+            title = self.tr("Writing the report")
+            self.context.jobs.start(title, lambda _: write(path), lambda _: self.context.notify(saved))
 
         save_file(self, self.tr("Save the evidence report"), f"case-{case_id}.{kind}", chosen)
 
     def _save_list(self) -> None:
         site, wanted = self.context.site, self.filters.wanted()
-
-        def chosen(path: Path) -> None:
-            self.context.jobs.query(
-                lambda: cases.export_cases(site, wanted, path), lambda _: self._saved(path), self
-            )
-
-        save_file(self, self.tr("Export the list"), "cases.csv", chosen)
-
-    def _saved(self, path: Path) -> None:
-        self.context.notify(self.tr("Saved {name}.").format(name=path.name))
+        export_csv(self, self.context, "cases.csv", lambda path, _: cases.export_cases(site, wanted, path))

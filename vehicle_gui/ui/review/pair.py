@@ -1,32 +1,22 @@
 """Two passages side by side: faces or frames, and both plates."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import partial
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
-from vehicle_gui.domain.cases import vehicle_letter
-from vehicle_gui.services.evidence import Stop, heat_of
+from vehicle_gui.services.evidence import Comparison, Stop, compare_pair
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
-from vehicle_gui.ui.review.compared import MOST_BRIGHTNESS, ComparedView
+from vehicle_gui.ui.review.compared import MOST_BRIGHTNESS
 from vehicle_gui.ui.review.loading import LoadedCase, load_frames
-from vehicle_gui.ui.review.wording import vehicle_colour
+from vehicle_gui.ui.review.side import Side
 from vehicle_gui.ui.widgets import (
-    STRETCH,
-    ElidedLabel,
     Glyph,
-    Picture,
-    PlateView,
     column,
-    format_time,
     icon_button,
-    label,
-    make_model_text,
     panel,
     row,
     sighting_marks,
@@ -34,69 +24,11 @@ from vehicle_gui.ui.widgets import (
 )
 from vehicle_gui.ui.widgets.frame_view import ZOOM_STEP
 
-if TYPE_CHECKING:
-    from vehicle_gui.services.heatmaps import PairHeat
-
-
-class VehicleBadge(QWidget):
-    """The vehicle's letter on its colour."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setFixedSize(22, 22)
-        self.vehicle: int | None = None
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            paint_badge(painter, QRectF(self.rect()), self.vehicle)
-
-
-def paint_badge(painter: QPainter, rect: QRectF, vehicle: int | None) -> None:
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(vehicle_colour(vehicle))
-    painter.drawRoundedRect(rect, 5, 5)
-    font = painter.font()
-    font.setBold(True)
-    painter.setFont(font)
-    painter.setPen(theme.colours().on_accent)
-    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, "?" if vehicle is None else vehicle_letter(vehicle))
-    painter.restore()
-
-
-class Side:
-    """The widgets of one passage: a caption above its picture, and its plate below."""
-
-    def __init__(self, name: str, find: Callable[[], object]):
-        self.badge, self.name, self.when = VehicleBadge(), label(role="strong"), ElidedLabel(role="muted")
-        self.find = icon_button(
-            "car-search-outline", PairView.tr("Find this vehicle under other plates"), find
-        )
-        self.caption = panel(row(self.badge, self.name, (self.when, 1), self.find))
-        self.view = ComparedView(name)
-        self.crop = Picture(PairView.tr("Plate as photographed"), 200, 54)
-        self.crop.setFixedSize(200, 54)
-        self.read, self.kind = PlateView(28), ElidedLabel(role="muted")
-        words = column(row(self.read, STRETCH), self.kind, spacing=3)
-        self.footer = panel(row(self.crop, (words, 1), spacing=theme.GAP))
-
-    def show(self, stop: Stop, crop: QImage) -> None:
-        sighting = stop.sighting
-        self.badge.vehicle = stop.vehicle
-        self.badge.update()
-        self.name.setText(stop.name)
-        self.when.setText(f"{format_time(sighting.time)} · {sighting.camera}")
-        self.crop.set_image(crop, PairView.tr("No picture of the plate"))
-        self.read.set_sighting(sighting)
-        colour = PairView.tr("Infrared") if sighting.infrared else (sighting.colour or "").capitalize()
-        self.kind.setText(" · ".join(filter(None, (colour, make_model_text(sighting)))))
-
 
 class PairView(QWidget):
     """`tools` is placed by whoever shows the view."""
 
-    heat_changed = Signal(object)  # a PairHeat, or None
+    compared = Signal(object)  # a Comparison, or None
 
     def __init__(self, context: Context):
         super().__init__()
@@ -104,10 +36,10 @@ class PairView(QWidget):
         self.loaded: LoadedCase | None = None
         self.stops: tuple[Stop, ...] = ()
         self._frames: dict[int, QImage] = {}
-        self._heat: PairHeat | None = None
+        self._heat: Comparison | None = None
         self.sides = (
-            Side(self.tr("Left picture"), lambda: self.find(0)),
-            Side(self.tr("Right picture"), lambda: self.find(1)),
+            Side(self.tr("Left picture"), lambda: self.find_vehicle(0)),
+            Side(self.tr("Right picture"), lambda: self.find_vehicle(1)),
         )
         left, right = (side.view for side in self.sides)
         left.view_changed.connect(right.set_view)
@@ -118,7 +50,7 @@ class PairView(QWidget):
         ]
         self.setLayout(column(lines[0], (lines[1], 1), lines[2]))
 
-        self.frames = self._toggle("image-outline", self.tr("Full frames (F)"), self._load_frames)
+        self.frames = self._toggle("image-outline", self.tr("Full frames (F)"), self._switch_frames)
         self.blink = self._toggle("swap-horizontal", self.tr("Blink between the two (B)"), self._blink)
         self.swipe = self._toggle("compare", self.tr("Swipe between the two (W)"), self._swipe)
         self.heat = self._toggle("fire", self.tr("Heatmap: where the faces differ (H)"), self._draw, True)
@@ -138,12 +70,16 @@ class PairView(QWidget):
             side.footer.setVisible(place < len(stops))
             if place < len(stops):
                 side.show(stops[place], loaded.plates[stops[place].sighting.id])
-        self._show_heat(None)
+        ready = loaded.compared if stops == loaded.evidence.pair else None
+        self._show_heat(ready)
         self._load_frames()
-        site = self.context.site
-        self.context.jobs.query(lambda: heat_of(site, stops), self._show_heat, owner=self, key="heat")
+        if ready is None:
+            site = self.context.site
+            self.context.jobs.query(
+                lambda: compare_pair(site, stops), partial(self._heat_arrived, stops), self, "heat"
+            )
 
-    def find(self, side: int) -> None:
+    def find_vehicle(self, side: int) -> None:
         if side < len(self.stops):
             self.context.find_vehicle(self.stops[side].sighting.id)
 
@@ -166,10 +102,11 @@ class PairView(QWidget):
         return toggle
 
     def _slider(self, name: str, most: int, value: int) -> QSlider:
-        slider = QSlider(
-            Qt.Orientation.Horizontal, maximum=most, value=value, focusPolicy=Qt.FocusPolicy.TabFocus
-        )
-        slider.setFixedWidth(72)
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setMaximum(most)
+        slider.setValue(value)
+        slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        slider.setFixedWidth(60)
         slider.setAccessibleName(name)
         slider.setToolTip(tooltip(name))
         slider.valueChanged.connect(self._draw)
@@ -183,8 +120,11 @@ class PairView(QWidget):
         self.blink.setChecked(self.blink.isChecked() and not self.swipe.isChecked())
         self._draw()
 
-    def _load_frames(self) -> None:
+    def _switch_frames(self) -> None:
         self._draw()
+        self._load_frames()
+
+    def _load_frames(self) -> None:
         site, ids = self.context.site, [stop.sighting.id for stop in self.stops]
         if self.frames.isChecked() and not self._frames.keys() >= set(ids):
             self.context.jobs.query(
@@ -195,10 +135,14 @@ class PairView(QWidget):
         self._frames = frames
         self._draw()
 
-    def _show_heat(self, heat: PairHeat | None) -> None:
+    def _heat_arrived(self, stops: tuple[Stop, ...], heat: Comparison | None) -> None:
+        if stops == self.stops:
+            self._show_heat(heat)
+
+    def _show_heat(self, heat: Comparison | None) -> None:
         self._heat = heat
         self._draw()
-        self.heat_changed.emit(heat)
+        self.compared.emit(heat)
 
     def _picture(self, stop: Stop) -> tuple[QImage | None, str]:
         """The image, and what to say if there is none."""

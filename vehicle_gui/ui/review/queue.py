@@ -1,20 +1,27 @@
 """The list of cases, and the filters that choose it."""
 
 from collections.abc import Sequence
-from datetime import datetime, time, timedelta
 
-from PySide6.QtCore import QDate, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QDateEdit, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from vehicle_gui.domain.cameras import Camera
 from vehicle_gui.domain.cases import Case, CaseCounts, CaseFilter
+from vehicle_gui.services.sentences import FINDING_TITLES
 from vehicle_gui.ui import theme
-from vehicle_gui.ui.review.wording import finding_names, reasons, verdict_names
-from vehicle_gui.ui.widgets import Column, RowModel, choice, label, paint_plate, panel, row, set_options
+from vehicle_gui.ui.review.wording import reasons, verdict_names
+from vehicle_gui.ui.widgets import (
+    Column,
+    PeriodChoice,
+    RowModel,
+    choice,
+    paint_plate,
+    row,
+    set_options,
+)
 from vehicle_gui.ui.widgets.tables import Index
 
-_CHOSEN_DATES = -1
 _BARS = 4
 
 
@@ -28,31 +35,19 @@ class Filters(QWidget):
         self.lists = choice(self.tr("List"), [], self.changed.emit)
         findings = [
             (self.tr("All findings"), None),
-            *((name, kind) for kind, name in finding_names().items()),
+            *((name, kind) for kind, name in FINDING_TITLES.items()),
         ]
         self.finding = choice(self.tr("Finding"), findings, self.changed.emit)
         self.camera = choice(self.tr("Camera"), [], self.changed.emit)
         self.camera.setFixedWidth(140)
-        periods = (self.tr("Any date"), 0), (self.tr("Today"), 1), (self.tr("Last 7 days"), 7)
-        self.period = choice(
-            self.tr("Date"), [*periods, (self.tr("Between…"), _CHOSEN_DATES)], self._choose_period
-        )
-        self.first, self.last = self._date(self.tr("First day"), -30), self._date(self.tr("Last day"), 0)
-        self._dates = panel(row(self.first, label("–"), self.last))
-        self.setLayout(row(self.finding, self.camera, self.period, self._dates))
-        self._dates.hide()
+        self.period = PeriodChoice(self.changed.emit)
+        self.setLayout(row(self.finding, self.camera, self.period))
         self.set_counts(CaseCounts(0, 0, 0, 0))
         self.set_cameras([])
 
     def wanted(self) -> CaseFilter:
-        since = until = None
-        if (days := self.period.currentData()) == _CHOSEN_DATES:
-            since, until = _midnight(self.first.date()), _midnight(self.last.date().addDays(1))
-        elif days:
-            since = _midnight(QDate.currentDate()) - timedelta(days - 1)
-        return CaseFilter(
-            self.lists.currentData(), self.finding.currentData(), self.camera.currentData(), since, until
-        )
+        status, finding, camera_id = (box.currentData() for box in (self.lists, self.finding, self.camera))
+        return CaseFilter(status, finding, camera_id, *self.period.period())
 
     def narrowed(self) -> bool:
         return any(box.currentIndex() for box in (self.finding, self.camera, self.period))
@@ -69,29 +64,13 @@ class Filters(QWidget):
     def set_cameras(self, cameras: Sequence[Camera]) -> None:
         set_options(self.camera, [(self.tr("All cameras"), None), *((one.name, one.id) for one in cameras)])
 
-    def _date(self, name: str, days: int) -> QDateEdit:
-        field = QDateEdit(QDate.currentDate().addDays(days), calendarPopup=True)
-        field.setDisplayFormat("d MMM yyyy")
-        field.setMinimumDate(QDate(2000, 1, 1))
-        field.setMaximumDate(QDate(2999, 1, 1))
-        field.setAccessibleName(name)
-        field.dateChanged.connect(self.changed)
-        return field
-
-    def _choose_period(self) -> None:
-        self._dates.setVisible(self.period.currentData() == _CHOSEN_DATES)
-        self.changed.emit()
-
-
-def _midnight(day: QDate) -> datetime:
-    return datetime.combine(datetime(day.year(), day.month(), day.day()), time()).astimezone()
-
 
 class CaseList(QListView):
     chosen = Signal(int)  # a case id, when the operator moves to it
 
     def __init__(self) -> None:
-        super().__init__(uniformItemSizes=True, mouseTracking=True)
+        super().__init__(uniformItemSizes=True)
+        self.setMouseTracking(True)
         self.setAccessibleName(self.tr("Cases"))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.operator = ""

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from vehicle_gui.services.evidence import Stop
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.review.loading import LoadedCase
-from vehicle_gui.ui.review.pair import paint_badge
+from vehicle_gui.ui.review.side import paint_badge
 from vehicle_gui.ui.review.wording import vehicle_colour
 from vehicle_gui.ui.widgets import format_time, paint_picture, tooltip
 

@@ -67,6 +67,9 @@ def _keyed(text: str, key: str, tip: str) -> QPushButton:
     """A button that shows its key."""
     widget = button(text, tip=tip)
     cap = label(key, "key")
+    cap.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    cap.setFixedSize(20, 20)
+    cap.setStyleSheet("padding: 0;")
     cap.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
     layout = row(cap, None)
     layout.setContentsMargins(7, 0, 0, 0)

@@ -4,17 +4,8 @@ from PySide6.QtCore import QCoreApplication
 from PySide6.QtGui import QColor
 
 from vehicle_gui.domain.cases import Case
+from vehicle_gui.services.sentences import FINDING_TITLES, MISREAD_TITLES
 from vehicle_gui.ui import theme
-
-
-def finding_names() -> dict[str, str]:
-    return {
-        "appearance": QCoreApplication.translate("review", "Looks different"),
-        "make-model": QCoreApplication.translate("review", "Two models"),
-        "registry": QCoreApplication.translate("review", "Registry"),
-        "travel": QCoreApplication.translate("review", "Too fast"),
-        "watchlist": QCoreApplication.translate("review", "Watchlist"),
-    }
 
 
 def verdict_names() -> dict[str, str]:
@@ -28,12 +19,11 @@ def verdict_names() -> dict[str, str]:
 
 
 def reasons(case: Case) -> list[str]:
-    names = finding_names()
-    if case.status == "proposed":
-        names["appearance"] = QCoreApplication.translate("review", "Probably a misread")
-    elif case.maybe_misread:
-        names["appearance"] = QCoreApplication.translate("review", "Misread or altered plate")
-    return [names[reason] for reason in case.reasons]
+    titles = [FINDING_TITLES[reason] for reason in case.reasons]
+    if not case.maybe_misread:
+        return titles
+    misread = MISREAD_TITLES["proposed" if case.status == "proposed" else "open"]
+    return [*titles[:1], misread] if case.reasons[0] == "watchlist" else [misread]
 
 
 def vehicle_colour(vehicle: int | None) -> QColor:
