@@ -9,6 +9,7 @@ import os
 import threading
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from PIL import Image
 
 from tests import factories
 from vehicle_gui.domain.progress import Progress
-from vehicle_gui.domain.vehicles import FrameAnalysis
+from vehicle_gui.domain.vehicles import FrameAnalysis, MakeModel
 from vehicle_gui.services import analysis
 from vehicle_gui.store import sightings
 from vehicle_gui.vision.images import decode
@@ -41,6 +42,16 @@ def pretend_analysis(data, settings, classifier, cropped=False):
     if trouble == "error":
         raise ZeroDivisionError
     return FrameAnalysis(width, height, False, 0.5, () if vehicle is None else (_vehicle(plate, vehicle),))
+
+
+class NamesByColour:
+    """Stands in for a make and model classifier."""
+
+    def label(self, analysis):
+        named = (
+            replace(one, make_model=MakeModel(f"{one.colour} car", 1, (), 1)) for one in analysis.vehicles
+        )
+        return replace(analysis, vehicles=tuple(named))
 
 
 def pretend_command_line():

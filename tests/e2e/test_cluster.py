@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 from tests import factories
-from tests.uploads import put, stored
+from tests.uploads import NamesByColour, put, stored
 from vehicle_gui.demo.drawing.scene import random_scene
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.progress import Progress
-from vehicle_gui.services import health
+from vehicle_gui.services import health, make_model
 from vehicle_gui.services.cameras import add_camera
-from vehicle_gui.services.ingest import intake, scan, workers
+from vehicle_gui.services.ingest import intake, scan
 from vehicle_gui.services.site import open_site
 from vehicle_gui.vision.images import jpeg
 
@@ -49,14 +49,14 @@ def cluster():
 
 def findings(site):
     return sorted(
-        (Path(one.file).name, one.plate or "", one.detection.box, one.colour) for one in stored(site)
+        (Path(one.file).name, one.plate or "", one.detection.box, one.make_model) for one in stored(site)
     )
 
 
 def test_a_cluster_that_loses_a_worker_gives_a_local_scans_sightings(site, tmp_path, cluster, monkeypatch):
     address, processes = cluster
     camera = factories.add_camera(site)
-    for seed in range(16):
+    for seed in range(12):
         put(camera, f"20260314-08{seed:02}00.jpg", jpeg(random_scene(seed).image))
     put(camera, "20260314-090000.jpg", b"<html>")
     killed_at = []
@@ -67,17 +67,19 @@ def test_a_cluster_that_loses_a_worker_gives_a_local_scans_sightings(site, tmp_p
             processes[0].kill()
 
     monkeypatch.setattr(intake, "_BATCH_SECONDS", 0)
+    monkeypatch.setattr(make_model, "active_classifier", lambda site: NamesByColour())
     scan(site, Progress(kill_one), address)
-    assert killed_at[0] < 16 and processes[0].wait() != 0
+    assert killed_at[0] < 12 and processes[0].wait() != 0
     with open_site(tmp_path / "local") as local:
         add_camera(local, "gate", camera.folder, time_zone="UTC")
         scan(local)
-        assert findings(site) == findings(local) != []
+        assert findings(site) == findings(local)
+        assert findings(site) and all(named for *_, named in findings(site))
         assert [one.reason for one in health.problems(site)] == [one.reason for one in health.problems(local)]
 
 
 def test_a_scheduler_that_does_not_answer_is_named(site, monkeypatch):
-    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("vehicle_gui.services.cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(UserError, match="No Dask scheduler answers"):

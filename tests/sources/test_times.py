@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vehicle_gui.domain.errors import UserError
-from vehicle_gui.sources.times import YEARS, FrameTime, frame_time, from_epoch, from_iso, time_zone
+from vehicle_gui.sources.times import YEARS, FrameTime, file_time, frame_time, from_epoch, from_iso, time_zone
 
 seeded = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 LONDON = ZoneInfo("Europe/London")
@@ -59,3 +59,8 @@ def test_fuzzed_times_are_plausible_or_none(text):
 def test_an_unknown_zone_is_refused(name):
     with pytest.raises(UserError, match="not a time zone"):
         time_zone(name)
+
+
+@pytest.mark.parametrize("mtime_ns", [-(2**63), -1, 0, 2**80])
+def test_any_file_time_can_be_shown(mtime_ns):
+    assert datetime(1970, 1, 2, tzinfo=UTC) < file_time(mtime_ns) < datetime(2107, 1, 1, tzinfo=UTC)

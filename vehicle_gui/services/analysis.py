@@ -43,14 +43,18 @@ def analyse_files(
     settings: VisionSettings,
     cropped: bool = False,
     progress: Progress = SILENT,
+    named: bool = True,
 ) -> Iterator[FrameAnalysis | str]:
-    """In order, on every core. A file that cannot be read gives its reason."""
+    """In order, on every core. A file that cannot be read gives its reason.
+
+    Without `named`, make and model are left out, and the site's classifier is not even loaded.
+    """
     from joblib import delayed
 
     from vehicle_gui.services.cluster import parallel
     from vehicle_gui.services.make_model import active_classifier
 
-    classifier = active_classifier(site)
+    classifier = active_classifier(site) if named else None
     calls = (delayed(_analysis_or_reason)(path, settings, classifier, cropped) for path in paths)
     with parallel() as run, closing(run(calls)) as answers:
         for done, answer in enumerate(answers, 1):

@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
-from functools import partial
+from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
 from itertools import takewhile
 from typing import Any
+from uuid import uuid4
 
 from joblib import Parallel, parallel_config
 
@@ -52,11 +53,37 @@ def _answers(pool: Parallel, calls: Iterable[Any]) -> Generator[Any, None, None]
 
 
 def _on_cluster(pool: Parallel, calls: Iterable[Any]) -> Generator[Any, None, None]:
+    with _explained():
+        yield from _answers(pool, calls)
+
+
+def republish(old_name: str | None, value: object) -> str | None:
+    """Leaves `value` with the scheduler in place of an older one. Returns its name for `published`."""
+    from distributed import get_client
+
+    name = None if value is None else f"vehicle-gui-{uuid4()}"
+    with _explained():
+        if old_name:
+            get_client().unpublish_dataset(old_name)
+        if name:
+            get_client().publish_dataset(value, name=name)
+    return name
+
+
+@lru_cache(maxsize=2)
+def published(name: str | None) -> Any:
+    """For calls on a worker."""
+    from distributed import get_client
+
+    return name and get_client().get_dataset(name)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
     from distributed import KilledWorker
 
     try:
-        with closing(_answers(pool, calls)) as answers:
-            yield from answers
+        yield
     except KilledWorker as error:
         raise WorkersDiedError("The Dask cluster's workers keep dying. Check their memory.") from error
     except (UserError, CancelledError):

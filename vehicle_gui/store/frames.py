@@ -44,7 +44,7 @@ def add_frame(
     """Returns the frame's id, or None if it is known. Its plates are marked for another look.
 
     A vehicle whose plate has been erased since the frame was taken is left out, and so is the
-    file's name, which may spell that plate.
+    file's name, which may spell that plate. Nor is the name of a frame without sightings kept.
     """
     key = {"camera_id": frame.camera_id, "sha256": frame.sha256, "picture_index": frame.picture_index}
     if c.scalar(_THIS_PICTURE, key):
@@ -65,7 +65,7 @@ def add_frame(
     whole = len(allowed) == len(analysis.vehicles) and not camera_read_erased
     values = key | {
         "picture_sha256": frame.picture_sha256 or frame.sha256,
-        "file": frame.file if whole else "",
+        "file": frame.file if whole and allowed else "",
         "time": frame.time,
         "time_source": frame.time_source,
         "time_ambiguous": frame.time_ambiguous,

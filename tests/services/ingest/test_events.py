@@ -16,6 +16,8 @@ from vehicle_gui.services import cases, health
 from vehicle_gui.services.cameras import update_camera
 from vehicle_gui.services.ingest import scan
 from vehicle_gui.sources import limits
+from vehicle_gui.store import passages
+from vehicle_gui.store.sightings import correct_plate
 
 EVENT = "20260314081530123_AB12CDE"
 AXIS_SIDECAR = json.dumps({"plateUTF8": "AB12CDF", "capture_timestamp": "1773476130123"})
@@ -42,10 +44,13 @@ def test_companions_are_one_sighting_in_any_order(site, camera, order):
     assert [(one.plate, one.time) for one in stored(site)] == [("AB12CDE", TAKEN)]
 
 
-def test_two_lanes_in_the_same_millisecond_are_two_frames(site, camera):
-    for lane in (1, 2):
-        put(camera, f"{lane}_20260314081530123_noPlate_VEHICLE_DETECTION.jpg", picture(None, lane))
-    assert scan(site).frames == 2
+@pytest.mark.parametrize("lanes", ["12", "1 2", "2 1"])
+def test_two_lanes_in_the_same_millisecond_are_two_sightings(site, camera, lanes):
+    for together in lanes.split():
+        for lane in together:
+            put(camera, f"{lane}_20260314081530123_noPlate_VEHICLE_DETECTION.jpg", picture(None, int(lane)))
+        scan(site)
+    assert [name[0] for name in names(stored(site))] == ["1", "2"]
 
 
 def test_cars_without_a_plate_never_pair(site, camera):
@@ -67,6 +72,42 @@ def test_a_sidecar_gives_the_time_and_puts_another_read_in_doubt(site, camera, a
     (one,) = stored(site)
     assert (one.time, one.time_source, len(analysed)) == (TAKEN, "sidecar", 1)
     assert (one.plate, one.camera_read, one.doubtful) == ("AB12CDE", "AB12CDF", True)
+
+
+def test_a_late_sidecar_withdraws_the_case_that_it_puts_in_doubt(any_site, analysed):
+    camera = factories.add_camera(any_site)
+    put(camera, "20260301-080000.jpg", picture(vehicle=1), modified=None)
+    put(camera, "event.jpg", picture(vehicle=2))
+    scan(any_site)
+    assert len(cases.open_cases(any_site)) == 1
+    put(camera, "event.json", AXIS_SIDECAR)
+    scan(any_site)
+    assert cases.open_cases(any_site) == []
+
+
+def test_a_late_sidecar_does_not_undo_an_operators_correction(site, camera):
+    put(camera, "event.jpg", picture("AB12CDE"))
+    scan(site)
+    with site.db.write() as c:
+        passages.dissolve(c, [stored(site)[0].id])
+        correct_plate(c, [stored(site)[0].id], "XY34FGH")
+    put(camera, "event.json", AXIS_SIDECAR)
+    scan(site)
+    assert [(one.plate, one.camera_read, one.doubtful) for one in stored(site)] == [
+        ("XY34FGH", "AB12CDF", False)
+    ]
+
+
+def test_recycling_a_sidecar_or_touching_a_file_changes_no_sighting(site, camera):
+    put(camera, "event.jpg", picture())
+    put(camera, "plain.jpg", picture("XY34FGH", 2))
+    sidecar = put(camera, "event.json", AXIS_SIDECAR)
+    scan(site)
+    before = stored(site)
+    sidecar.unlink()
+    put(camera, "plain.jpg", picture("XY34FGH", 2), LONG_AGO + 999)
+    scan(site)
+    assert stored(site) == before
 
 
 def test_a_broken_sidecar_is_named_and_its_picture_is_still_read(site, camera):

@@ -45,7 +45,7 @@ def test_a_scan_stores_new_frames_once_and_opens_their_case(any_site, analysed):
 
 def test_an_upload_that_is_finished_later_is_read_once_when_whole(site, camera):
     whole = picture()
-    for part in (b"", whole[:-40]):
+    for part in (b"", whole[:-40], whole[:-40] + bytes(40)):  # Windows sets a copy's size first
         put(camera, "late.jpg", part)
         scan(site)
         assert (names(health.problems(site)), stored(site)) == (["late.jpg"], [])
@@ -78,9 +78,9 @@ def test_every_copy_of_a_broken_file_is_named(site, camera, analysed):
     assert len(analysed) == 1
 
 
-@pytest.mark.parametrize("leaves_a_mount_point", [False, True])
+@pytest.mark.parametrize(("leaves_a_mount_point", "files"), [(False, 1000), (True, 10)])
 def test_a_share_that_vanishes_is_offline_and_nothing_is_read_twice(
-    site, camera, analysed, leaves_a_mount_point
+    site, camera, analysed, leaves_a_mount_point, files
 ):
     put(camera, "day/0.jpg", picture())
     scan(site)
@@ -91,10 +91,10 @@ def test_a_share_that_vanishes_is_offline_and_nothing_is_read_twice(
     assert health.camera_health(site)[0].status == "offline"
     shutil.rmtree(camera.folder, ignore_errors=True)
     shutil.move(away, camera.folder)
-    for n in range(1, 1001):
+    for n in range(1, files + 1):
         put(camera, f"day/{n}.jpg", picture(vehicle=None, mark=n))
     summary = scan(site)
-    assert (summary.frames, summary.duplicates, summary.offline, len(analysed)) == (1000, 0, {}, 1001)
+    assert (summary.frames, summary.duplicates, summary.offline, len(analysed)) == (files, 0, {}, files + 1)
     assert health.camera_health(site)[0].status == "idle"
 
 

@@ -1,5 +1,6 @@
 import os
 import shutil
+import threading
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -7,10 +8,13 @@ import pytest
 
 from tests import factories
 from tests.uploads import LONG_AGO, eventually, picture, put, stored, watching
-from vehicle_gui.services import alerts, camera_alerts, cases, health
+from vehicle_gui.domain.health import ScanSummary
+from vehicle_gui.domain.progress import SILENT
+from vehicle_gui.services import alerts, calibrate, camera_alerts, cases, health
 from vehicle_gui.services.cameras import update_camera
 from vehicle_gui.services.ingest import scan, writer
 from vehicle_gui.services.ingest.backlog import Backlog
+from vehicle_gui.services.ingest.intake import start_intake
 from vehicle_gui.services.watch import active_folders, lookout, loop
 from vehicle_gui.store import camera_states
 from vehicle_gui.store.camera_locks import camera_locks
@@ -178,3 +182,42 @@ def test_old_folders_are_left_to_the_sweep(site, camera, monkeypatch):
     assert sorted(drained(poll())) == ["next-month.jpg", "today.jpg"]
     one.survey.start_walk()
     assert "forgotten.jpg" in drained(poll())
+
+
+def test_a_file_that_was_missed_while_the_share_blinked_is_found_again_at_once(site, camera):
+    put(camera, "day/a.jpg", picture())
+    poll, _ = polled(site, camera)
+    backlog = poll()
+    with start_intake(site, backlog, SILENT, None) as intake:
+        away = shutil.move(camera.folder, camera.folder + "-away")
+        intake.round(60, None, ScanSummary())
+        shutil.move(away, camera.folder)
+    assert (health.problems(site), drained(poll())) == ([], ["a.jpg"])
+
+
+def test_a_video_is_left_alone_while_it_may_still_be_recorded(site, camera, monkeypatch):
+    monkeypatch.setattr(active_folders, "VIDEO_QUIET", 3600)
+    poll, _ = polled(site, camera)
+    poll()
+    put(camera, "clip.mkv", b"\1", modified=None)
+    put(camera, "clip.jpg", picture(), modified=None)
+    assert drained(poll()) == ["clip.jpg"]
+    monkeypatch.setattr(active_folders, "VIDEO_QUIET", 0)
+    put(camera, "clip.mkv", b"\1\1", modified=None)
+    assert "clip.mkv" in drained(poll())
+
+
+def test_a_new_file_becomes_a_case_while_the_site_is_busy_learning(site, camera, monkeypatch):
+    learning = threading.Event()
+
+    def calibrate_for_ever(site, progress):
+        learning.set()
+        eventually(progress.cancelled, 300)
+
+    monkeypatch.setattr(calibrate, "calibrate_if_due", calibrate_for_ever)
+    put(camera, "20260314-080000.jpg", picture(vehicle=1))
+    with watching(site) as news:
+        eventually(learning.is_set)
+        put(camera, "20260315-080000.jpg", picture(vehicle=2), modified=None)
+        eventually(lambda: any(one.cases for one in news))
+    assert [case.plate for case in cases.open_cases(site)] == ["AB12CDE"]

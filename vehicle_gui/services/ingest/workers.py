@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -81,22 +81,16 @@ class Workers:
 
 
 class _ClusterWorkers(Workers):
-    _delivered: Any = None  # a future of the classifier
+    _published: str | None = None
 
     def use(self, classifier: Classifier | None) -> None:
-        """It is sent once. As a task's result, unlike scattered data, it outlives the worker that has it."""
-        from distributed import get_client
-
+        """It is far larger than a frame, so the scheduler keeps it and each worker fetches it once."""
         if classifier is not self._classifier:
-            self._delivered = classifier and get_client().submit(_unchanged, classifier, pure=False)
+            self._published = cluster.republish(self._published, classifier)
         super().use(classifier)
 
     def _call(self, job: Job) -> Any:
-        return delayed(_attempt_on_cluster)(_release(), job.data, job.camera.vision, self._delivered)
-
-
-def _unchanged(classifier: Classifier) -> Classifier:
-    return classifier
+        return delayed(_attempt_on_cluster)(_release(), job.data, job.camera.vision, self._published)
 
 
 @cache
@@ -114,17 +108,22 @@ def _attempt(data: bytes, settings: VisionSettings, classifier: Classifier | Non
 
 
 def _attempt_on_cluster(
-    release: str, data: bytes, settings: VisionSettings, classifier: Classifier | None
+    release: str, data: bytes, settings: VisionSettings, classifier_name: str | None
 ) -> Answer:
     import cv2
 
     if release != _release():  # its signatures could not be compared with the site's
         return UserError(f"A Dask worker has vehicle-gui {_release()}. Install {release} on every worker.")
     cv2.setNumThreads(1)
-    return _attempt(data, settings, classifier)
+    return _attempt(data, settings, cluster.published(classifier_name))
 
 
 @contextmanager
 def start_workers(markers: crashes.Markers, progress: Progress, scheduler: str | None) -> Iterator[Workers]:
     with cluster.parallel(scheduler) as run:
-        yield (_ClusterWorkers if scheduler else Workers)(run, markers, progress)
+        workers = (_ClusterWorkers if scheduler else Workers)(run, markers, progress)
+        try:
+            yield workers
+        finally:
+            with suppress(UserError):
+                workers.use(None)

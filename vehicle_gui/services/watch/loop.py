@@ -97,7 +97,7 @@ class _Rounds:
                 self._progress.report("Watching", 0, 0)
         if intake.urgent_plates:
             plate_ids, intake.urgent_plates = intake.urgent_plates, set()
-            summary.cases = cases.update_plates(self._site, plate_ids) or 0
+            summary.cases = cases.update_plates(self._site, plate_ids)
         if self._catching_up and not intake.left:
             self._catching_up = False
             self._learner.ask()
