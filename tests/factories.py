@@ -19,7 +19,7 @@ from vehicle_gui.domain.plates import PlateRead
 from vehicle_gui.domain.sightings import NewFrame
 from vehicle_gui.domain.signature import Signature
 from vehicle_gui.domain.vehicles import COLOURS, Detection, FrameAnalysis, MakeModel, Vehicle
-from vehicle_gui.store import cameras, sightings
+from vehicle_gui.store import cameras, frames, sightings
 
 START = datetime(2026, 3, 14, 8, tzinfo=UTC)
 FRAME_SIZE = (640, 360)
@@ -150,7 +150,7 @@ def add_frame(
     frame = NewFrame(camera.id, sha256, file, time, time_source, time_ambiguous)
     analysis = FrameAnalysis(*FRAME_SIZE, infrared, 0.5, tuple(vehicles))
     with site.db.write(durable=False) as c:
-        frame_id = sightings.add_frame(c, frame, analysis, camera_read)
+        frame_id = frames.add_frame(c, frame, analysis, camera_read)
         if keep:
             site.kept.keep(c, data)
         return sightings.of_frame(c, frame_id)

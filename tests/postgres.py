@@ -56,12 +56,12 @@ def throwaway_server():
 
 
 @contextmanager
-def throwaway_database(server):
+def throwaway_database(server, options=""):
     import psycopg
 
     name = f"test_{secrets.token_hex(6)}"
     with psycopg.connect(server, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
+        admin.execute(f"CREATE DATABASE {name} {options}")
         try:
             yield make_url(server).set(database=name)
         finally:

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from tests.factories import add_sighting, at
-from vehicle_gui.services import logs, sightings
+from vehicle_gui.services import logs, sightings, versions
+from vehicle_gui.services.calibrate import shipped_verifier
 from vehicle_gui.store import settings
 
 
@@ -85,6 +86,9 @@ def test_a_new_site_is_private_and_a_folder_in_other_use_keeps_its_rights(run_cl
         ("erase", "Missing argument"),
         ("restore", "no backup"),
         ("settings reset Nothing", "The groups are"),
+        ("settings set nothing 1", "no setting nothing"),
+        ("settings set top_speed fast", "Top speed: Input should be a valid integer"),
+        ("settings set retention_days 1", "vehicle-gui retention"),
     ],
 )
 def test_a_mistake_gets_one_line(run_cli, words, said):
@@ -109,7 +113,8 @@ def test_nothing_is_deleted_without_a_yes(site, run_cli):
     run_cli("backup")
     run_cli("retention", 30, "--yes")
     assert sightings.count(site) == 0
-    run_cli("restore")
+    assert "--yes" in run_cli("restore", code=1).err and sightings.count(site) == 0
+    run_cli("restore", "--yes")
     assert sightings.count(site) == 1
     run_cli("erase", "AB12CDE", "--yes")
     assert sightings.count(site) == 0
@@ -157,3 +162,35 @@ def test_help_imports_nothing_heavy():
     script = "import sys; from vehicle_gui.cli.app import run; run(['--help']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not {"numpy", "sqlalchemy", "PySide6", "rich", "cv2"} & set(loaded.split())
+
+
+def test_help_lists_every_command_under_a_heading(run_cli):
+    text = run_cli("--help").out
+    assert "Looking after the site:\n  storage " in text and "Other:" not in text
+
+
+def test_a_setting_can_be_changed(run_cli):
+    run_cli("settings", "set", "Top-Speed", 150)
+    shown = {row["setting"]: row["value"] for row in run_cli("settings", "show", "--json").rows}
+    assert shown["top_speed"] == 150 == run_cli("audit", "--json").rows[0]["detail"]["top_speed"]
+
+
+def test_a_damaged_verifier_without_a_backup_gives_way_to_the_shipped_one(site, run_cli):
+    for _ in range(2):
+        version = versions.install(site, shipped_verifier(), "For the test")
+        site.models.path(f"verifier-{version}").write_bytes(b"half")
+    assert "verifier-2.npz is damaged" in run_cli("calibrate", code=1).err
+    found = {row["name"]: row["detail"] for row in run_cli("doctor", "--repair", "--json").rows}
+    assert (
+        found["models"]
+        == "0 files; verifier-2 gave way to version 0; verifier-1 was not in use, and is removed"
+    )
+    assert versions.active_verifier(site).version == 0
+
+
+def test_a_missing_system_library_gets_one_line(run_cli, monkeypatch):
+    def fails(*_):
+        raise ImportError("libEGL.so.1: cannot open shared object file", path="PySide6/QtGui.abi3.so")
+
+    monkeypatch.setattr("vehicle_gui.cli.common.named_site", fails)
+    assert run_cli("sightings", code=1).err.startswith("A system library is missing: libEGL.so.1")

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from sqlalchemy import select
 
+from tests import postgres
 from tests.factories import add_case, add_sighting, at
 from vehicle_gui.domain.errors import CancelledError, UserError
 from vehicle_gui.domain.progress import Progress
@@ -195,3 +196,9 @@ def test_a_move_that_cannot_be_made_says_why_and_keeps_the_site(site, postgres_a
         assert "wrong" not in str(caught.value)
     with open_site(site.folder) as same:
         assert same.db.is_sqlite and sightings.count(same) == 1
+
+
+def test_a_database_that_cannot_hold_every_plate_is_refused(site, postgres_server):
+    latin = postgres.throwaway_database(postgres_server, "ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")
+    with latin as url, pytest.raises(UserError, match="encoding UTF8"):
+        move_to_postgres(site, url.render_as_string(hide_password=False))

@@ -36,7 +36,7 @@ def test_no_trace_is_left_in_any_file_of_the_site(any_site, tmp_path):
         site, [make_vehicle(PLATE, 1), make_vehicle("LL33LLL", 5)], at(9), file=f"{PLATE}.jpg"
     )
     add_sighting(site, "XK47MWR", camera_read=PLATE, time=at(10))
-    misread = add_sighting(site, PLATE, 7, at(11), file=f"a_{PLATE}.jpg")
+    misread = add_sighting(site, PLATE, 7, at(11), file=f"a_{PLATE}.jpg", plate_jpeg=plate_jpeg("XK47MWF"))
     with site.db.write() as c:
         correct_plate(c, [misread.id], "XK47MWF")
     search.search(site, SightingFilter(PLATE))
@@ -54,7 +54,7 @@ def test_no_trace_is_left_in_any_file_of_the_site(any_site, tmp_path):
     else:
         copying.snapshot(site.db, site.folder / "all-rows")
     for trace in PLATE.encode(), b"NEIGHBOUR", plate_jpeg(PLATE).upper()[-300:]:
-        assert files_holding(site, trace) == []
+        assert files_holding(site, trace) == [], trace
     assert not list(site.folder.rglob(ours.frame_sha256))
     assert [one.kind for one in backup.backups(site.folder)] == ["after-erasure"]
     update_cases(site)
@@ -96,7 +96,7 @@ def test_a_plate_is_found_in_text_however_it_is_spelt():
         assert not spelling.search(text), text
 
 
-@pytest.mark.parametrize("typed", ["", "--", "A", "AB*", "X" * 17])
+@pytest.mark.parametrize("typed", ["", "--", "A", "AB*", "AB1＊", "X" * 17])
 def test_only_one_whole_plate_can_be_erased(site, typed):
     with pytest.raises(UserError, match="one whole plate"):
         erase_plate(site, typed)

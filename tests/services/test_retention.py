@@ -1,3 +1,4 @@
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -6,10 +7,11 @@ from sqlalchemy import func, select
 from tests.factories import add_case, add_frame, add_sighting, make_vehicle
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.progress import Progress
-from vehicle_gui.services import alerts, audit, retention, review, search, sightings, upkeep
-from vehicle_gui.services.backup import backups
+from vehicle_gui.services import alerts, audit, retention, review, search, sightings, upkeep, watchlist
+from vehicle_gui.services.backup import backup, backups
 from vehicle_gui.services.cases import update_cases
 from vehicle_gui.services.retention import StorageSettings
+from vehicle_gui.services.settings import changed
 from vehicle_gui.store import plates
 from vehicle_gui.store.tables import core
 
@@ -80,7 +82,7 @@ def test_turning_retention_off_stops_a_run(site, monkeypatch):
 )
 def test_senseless_settings_are_refused(site, change):
     with pytest.raises(UserError, match="should be"):
-        retention.changed(site, **change)
+        changed(site, StorageSettings, **change)
 
 
 def test_the_oldest_frames_of_no_case_give_way_and_their_crops_stay(any_site):
@@ -110,3 +112,43 @@ def test_upkeep_on_a_full_disk_raises_alerts_and_catches_up_later(site, request)
     disk.free = disk.total
     upkeep.upkeep(site)
     assert [one.kind for one in backups(site.folder)] == ["daily"]
+
+
+def test_a_plate_outlives_its_sightings_only_for_a_verdict(any_site):
+    site = any_site
+    review.settle(site, add_case(site, "AA11AAA", ago(50)).id, "legitimate")
+    add_sighting(site, "CC22CCC", time=ago(50))
+    watchlist.add(site, "CC22CCC", "by mistake")
+    for plate in "AA11AAA", "CC22CCC":
+        watchlist.remove(site, plate)
+    retention.set_storage(site, StorageSettings(retention_days=30))
+    assert retention.apply_retention(site) == 3
+    with site.db.read() as c:
+        assert plates.find(c, "AA11AAA") and not plates.find(c, "CC22CCC")
+
+
+def test_strays_are_swept_and_frames_that_were_away_for_a_while_are_not(any_site):
+    site, folder = any_site, any_site.kept.folder
+    sighting = add_sighting(site)
+    site.kept.write("ab" * 32, b"written just before a kill")
+    away = folder.rename(folder.with_name("away"))
+    site.kept.reconcile(site.db)
+    assert retention.usage(site).frames == 0
+    away.rename(folder)
+    upkeep.upkeep(site)
+    assert [path.name for path in folder.glob("*/*")] == [sighting.frame_sha256]
+    assert retention.usage(site).frames == 1
+
+
+def test_older_daily_backups_give_way_and_the_last_never_does(site, nearly_full_disk):
+    disk = nearly_full_disk
+    disk.free = disk.total
+    add_sighting(site)
+    manual = backup(site)
+    for days in 2, 3:
+        shutil.copytree(manual, manual.with_name(f"{ago(days):%Y%m%d-%H%M%S}.000Z-daily"))
+    assert retention.usage(site).backup_bytes == 3 * (manual / "site.sqlite").stat().st_size
+    disk.free = upkeep.LOW_DISK + 1  # room for a backup, but then too little for scanning
+    upkeep.upkeep(site)
+    assert [(one.kind, one.time) for one in backups(site.folder)][:-1] == [("daily", ago(2))]
+    assert "no room" in alerts.open_alerts(site)[0].text

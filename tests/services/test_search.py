@@ -22,9 +22,10 @@ def plates_found(site, *typed, **filters):
     return sorted(one.plate or "" for one in search.search(site, SightingFilter(*typed, **filters)))
 
 
-@pytest.mark.parametrize("few_plates", [stored.FEW_PLATES, 0])
-def test_plates_are_found_however_they_are_typed(any_site, monkeypatch, few_plates):
-    monkeypatch.setattr(stored, "FEW_PLATES", few_plates)
+@pytest.mark.parametrize("recent", [stored.RECENT, 1])  # so few that most patterns count as common
+def test_plates_are_found_however_they_are_typed(any_site, monkeypatch, recent):
+    monkeypatch.setattr(stored, "RECENT", recent)
+    monkeypatch.setattr(stored, "MANY_PLATES", recent)
     for plate in "AB21CDE", "AB2ICDE", "A821C0E", "AB27CDE", "京AB21CD", None:
         add_sighting(any_site, plate, keep=False)
     add_sighting(any_site, "XY99KLM", camera_read="XY33KLM", keep=False)
@@ -104,7 +105,8 @@ def test_pages_miss_and_repeat_nothing_when_times_are_equal(any_site, monkeypatc
         (SightingFilter(make_model="Birch", colour="red"), "ix_sightings_make_model_time"),
     ],
 )
-def test_each_search_goes_through_its_index(site, wanted, index):
+def test_each_search_goes_through_its_index(site, wanted, index, monkeypatch):
+    monkeypatch.setattr(stored, "_common", lambda *_: False)
     last = add_sighting(site)
     statements = []
     event.listen(site.db.engine, "before_cursor_execute", lambda *call: statements.append(call[2:4]))

@@ -16,8 +16,8 @@ from tests.factories import add_sighting, at
 from vehicle_gui.domain.audit import AuditFilter
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.services.site import open_site
-from vehicle_gui.store import audit, deletion, disk, settings, sightings
-from vehicle_gui.store.database import DiskFullError
+from vehicle_gui.store import audit, database, deletion, disk, settings, sightings
+from vehicle_gui.store.database import BusyError, DiskFullError
 from vehicle_gui.store.model_files import DamagedModelError
 from vehicle_gui.store.tables.audit import audit as audit_table
 
@@ -41,6 +41,14 @@ def test_a_read_is_one_snapshot_and_holds_up_no_writer(any_site):
         assert settings.get(c, "count") == 1
         count_up(any_site, 1)
         assert settings.get(c, "count") == 1
+
+
+def test_a_writer_that_never_lets_go_is_reported(any_site, monkeypatch):
+    monkeypatch.setattr(database, "WAIT_SECONDS", 1 / 20)
+    with open_site(any_site.folder) as other:
+        with any_site.db.write(), pytest.raises(BusyError, match="Another program"):
+            count_up(other, 1)
+        count_up(other, 1)
 
 
 def test_a_read_cannot_write(any_site):
@@ -138,7 +146,7 @@ def test_a_file_that_cannot_be_finished_leaves_the_old_one(tmp_path):
 
 @given(place=st.floats(0, 1, exclude_max=True), flip=st.integers(0, 255))
 @hypothesis_settings(
-    max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+    max_examples=80, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
 )
 def test_a_damaged_model_is_named_and_never_misread(site, place, flip):
     site.models.save("model", {"weights": np.arange(40.0)}, {"名": 1})

@@ -9,7 +9,7 @@ from vehicle_gui.domain.cameras import VisionSettings
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.geometry import Box
 from vehicle_gui.services import sightings as service
-from vehicle_gui.store import cameras, plates, sightings
+from vehicle_gui.store import cameras, frames, plates, sightings
 
 
 def test_a_sighting_comes_back_as_it_was_stored(any_site):
@@ -32,8 +32,8 @@ def test_a_frame_is_stored_once_per_camera(any_site):
     assert not add_frame(any_site, [make_vehicle(seed=1)], keep=False)
     other = factories.add_camera(any_site, "other")
     with any_site.db.read() as c:
-        assert sightings.has_frame(c, first.camera_id, first.frame_sha256)
-        assert not sightings.has_frame(c, other.id, first.frame_sha256)
+        assert frames.has_frame(c, first.camera_id, first.frame_sha256)
+        assert not frames.has_frame(c, other.id, first.frame_sha256)
         assert sightings.count(c) == 2
 
 

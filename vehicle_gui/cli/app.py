@@ -8,13 +8,28 @@ from typing import Annotated
 import typer
 
 from vehicle_gui.cli import cases, common, demo, make_model, scan, sightings, site, tuning, verifier
+from vehicle_gui.cli.sections import Sections, under
 from vehicle_gui.domain.errors import CancelledError, UserError
 
+AREAS = {
+    "Getting started": [demo, scan],
+    "Cases": [cases],
+    "Looking things up": [sightings],
+    "The verifier": [verifier, tuning],
+    "Make and model": [make_model],
+    "Looking after the site": [site],
+}
+
 app = typer.Typer(
-    name="vehicle-gui", add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+    name="vehicle-gui",
+    cls=Sections,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
 )
-for area in (demo, scan, sightings, cases, verifier, tuning, make_model, site):
-    app.add_typer(area.commands)
+for heading, areas in AREAS.items():
+    for area in areas:
+        app.add_typer(under(heading, area.commands))
 
 
 @app.callback(invoke_without_command=True)
@@ -56,6 +71,11 @@ def run(words: Sequence[str]) -> int:
         common.say(
             f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
         )
+        return 1
+    except ImportError as error:
+        if "PySide6" not in (error.path or ""):  # it is set when a library of the module fails to load
+            raise
+        common.say(f"A system library is missing: {error}. docs/install.md lists those that Qt needs.")
         return 1
     except typer.TyperException as error:
         common.say(error.format_message().replace("Value error, ", ""))

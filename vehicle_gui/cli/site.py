@@ -9,7 +9,7 @@ from vehicle_gui.cli import common
 from vehicle_gui.cli.common import JsonOption, SiteOption, YesOption, confirm, emit, opened, progress_bar, say
 
 commands = typer.Typer()
-settings_commands = typer.Typer(help="Show or reset the site's settings.")
+settings_commands = typer.Typer(help="Show, change or reset the site's settings.")
 commands.add_typer(settings_commands, name="settings")
 
 
@@ -26,10 +26,11 @@ def storage(
     from dataclasses import asdict
 
     from vehicle_gui.services import retention as service
+    from vehicle_gui.services.settings import changed
 
     with opened(site_dir) as site:
         if frame_budget is not None:
-            settings = service.changed(site, frame_budget_gb=frame_budget)
+            settings = changed(site, service.StorageSettings, frame_budget_gb=frame_budget)
             if (excess := service.usage(site).frame_bytes / service.GB - frame_budget) > 0:
                 say(f"Up to {excess:.3g} GB of the oldest kept frames would go. Those of cases stay.")
                 confirm("Delete them?", yes)
@@ -57,13 +58,15 @@ def retention(
     from dataclasses import asdict
 
     from vehicle_gui.services import retention as service
+    from vehicle_gui.services.settings import changed
 
     if off and days is not None:
         raise typer.BadParameter("give a number of days or --off, not both.")
     with opened(site_dir) as site:
+        changes = {"retention_days": days} if off or days is not None else {}
+        settings = changed(site, service.StorageSettings, **changes)
         if off and not preview:
-            service.set_storage(site, service.changed(site, retention_days=None))
-        settings = service.changed(site) if days is None else service.changed(site, retention_days=days)
+            service.set_storage(site, settings)
         if settings.retention_days is None:
             say("No retention period is set: no sighting is deleted.")
             return
@@ -136,15 +139,18 @@ def restore(
         typer.Argument(help="A backup, or a folder of them to take the latest; else the site's own latest."),
     ] = None,
     site_dir: SiteOption = None,
+    yes: YesOption = False,
 ) -> None:
     """Put a backup back. What it replaces is backed up first."""
     from vehicle_gui.services import backup as service
 
+    folder = common.named_site(site_dir)
+    chosen = service.choose(folder, source)
+    say(f"The site would go back to {chosen}, without later sightings and verdicts.")
+    confirm("Restore it?", yes)
     with progress_bar() as progress:
-        used, replaced = service.restore(
-            common.named_site(site_dir), source, progress, common.leading.operator
-        )
-    say(f"Restored {used}. Start any running window or scan again, so that it takes in the frames since.")
+        _, replaced = service.restore(folder, chosen, progress, common.leading.operator)
+    say("Restored. Start any running window or scan again, so that it takes in the frames since.")
     if replaced:
         say(f"What it replaced is in {replaced}.")
 
@@ -152,7 +158,7 @@ def restore(
 @commands.command()
 def doctor(
     repair: Annotated[
-        bool, typer.Option("--repair", help="Put back damaged model files, and recount kept frames.")
+        bool, typer.Option("--repair", help="Replace damaged model files, and recount kept frames.")
     ] = False,
     site_dir: SiteOption = None,
     as_json: JsonOption = False,
@@ -191,6 +197,19 @@ def show_settings(site_dir: SiteOption = None, as_json: JsonOption = False) -> N
             for name, value in site.settings(model).model_dump(mode="json").items()
         ]
     emit(rows, as_json)
+
+
+@settings_commands.command("set")
+def set_setting(
+    name: Annotated[str, typer.Argument(help="As `settings show` names it.")],
+    value: Annotated[str, typer.Argument(help="Its new value.")],
+    site_dir: SiteOption = None,
+) -> None:
+    """Change one setting."""
+    from vehicle_gui.services.settings import change
+
+    with opened(site_dir) as site:
+        change(site, name, value)
 
 
 @settings_commands.command("reset")

@@ -65,5 +65,14 @@ class SightingFilter:
     colour: str | None = None
     view: View | None = None
 
+    @property
+    def pattern(self) -> str:
+        """`plate`, with the full-width wildcards of Chinese keyboards made plain."""
+        return self.plate.translate(str.maketrans("＊？", "*?"))
+
+    @property
+    def has_wildcards(self) -> bool:
+        return "*" in self.pattern or "?" in self.pattern
+
 
 EVERY_SIGHTING = SightingFilter()

@@ -48,7 +48,7 @@ def restore(
     Returns the backup that was used, and one of what it replaced. The audit log keeps its later
     entries, and plates erased since stay erased.
     """
-    chosen = _choose(source or site_folder(folder) / stored.FOLDER)
+    chosen = choose(folder, source)
     with unopened_site(folder, operator) as site, _readable(chosen, site, progress) as old:
         if chosen == site.folder:
             raise UserError(f"{chosen} is the site itself. Name one of its backups.")
@@ -62,8 +62,9 @@ def restore(
     return chosen, replaced
 
 
-def _choose(source: Path) -> Path:
-    source = source.resolve()
+def choose(folder: Path | None, source: Path | None) -> Path:
+    """The backup that `restore` would use."""
+    source = (source or site_folder(folder) / stored.FOLDER).resolve()
     if source.name == DATABASE_FILE:
         source = source.parent
     if (source / DATABASE_FILE).is_file():
@@ -122,8 +123,7 @@ def _replace(site: Site, old: Database, chosen: Path, progress: Progress) -> Pat
         for entry in later:
             audit.carry_over(c, entry)
         audit.record(c, site.operator, "restore", {}, note=str(chosen))
-    with site.db.write() as c:
-        site.kept.reconcile(c)
+    site.kept.reconcile(site.db)
     if erased:
         copying.compact(site.db)
     return replaced

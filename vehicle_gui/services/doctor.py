@@ -4,18 +4,15 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
-from functools import partial
 from importlib import import_module
-from importlib.resources import files
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.services import logs, retention, settings, upkeep
 from vehicle_gui.services.site import Site, open_site
-from vehicle_gui.store import audit, backups, cameras, copying, migrate, sightings
+from vehicle_gui.store import backups, cameras, copying, migrate, sightings
 from vehicle_gui.store.database import DamagedDatabaseError
-from vehicle_gui.store.model_files import DamagedModelError, ModelFiles
 
 LIBRARIES = ("numpy", "scipy", "sklearn", "cv2", "PIL", "onnxruntime", "sqlalchemy", "alembic", "pydantic")
 NETWORKS = ("detector", "outliner", "reader", "body", "face")
@@ -32,7 +29,7 @@ class _Advice(Exception):
 
 
 def examine(folder: Path | None, repair: bool = False, operator: str | None = None) -> Iterator[Check]:
-    """With `repair`, damaged model files are put back from a backup, and kept frames recounted."""
+    """With `repair`, damaged model files are replaced, and kept frames recounted."""
     yield _check("networks", _networks)  # first: it imports onnxruntime with its telemetry off
     yield _check("libraries", _libraries)
     yield _check("window", _window)
@@ -69,10 +66,7 @@ def _check(name: str, look: Callable[..., str], *given: object) -> Check:
 
 
 def _libraries() -> str:
-    found = ", ".join(f"{name} {import_module(name).__version__}" for name in LIBRARIES)
-    if not hasattr(import_module("cv2"), "xfeatures2d"):
-        raise UserError("Another OpenCV has overwritten opencv-contrib-python-headless. Install it again.")
-    return found
+    return ", ".join(f"{name} {import_module(name).__version__}" for name in LIBRARIES)
 
 
 def _window() -> str:
@@ -88,11 +82,7 @@ def _networks() -> str:
     from vehicle_gui.vision.networks import network
 
     for name in NETWORKS:
-        try:
-            network(name)
-        except Exception as error:
-            path = files("vehicle_gui.resources") / f"{name}.onnx"
-            raise UserError(f"{path} is missing or damaged. Install vehicle-gui again.") from error
+        network(name)
     shipped_verifier()
     return ", ".join(NETWORKS)
 
@@ -131,40 +121,15 @@ def _settings(site: Site) -> str:
 
 
 def _models(site: Site, repair: bool) -> str:
-    from vehicle_gui.services.calibrate import active_verifier
-    from vehicle_gui.services.make_model import active_classifier
+    from vehicle_gui.services.model_repair import check_models
 
-    repaired = []
-    # Those in use may be missing altogether.
-    loads: list[Callable[[], object]] = [lambda: active_verifier(site), lambda: active_classifier(site)]
-    for load in [*loads, *(partial(site.models.load, name) for name in site.models.names())]:
-        try:
-            load()
-        except DamagedModelError as error:
-            if not (repair and _put_back(site, error.name)):
-                raise
-            repaired.append(error.name)
-    return f"{len(site.models.names())} files" + "".join(f"; {name} put back" for name in repaired)
-
-
-def _put_back(site: Site, name: str) -> bool:
-    for backup in reversed(backups.listed(site.folder / backups.FOLDER)):
-        theirs = ModelFiles(backup.path / "models")
-        try:
-            theirs.load(name)
-        except DamagedModelError:
-            continue
-        backups.put_back(backup.path, site.folder, theirs.path(name))
-        with site.db.write() as c:
-            audit.record(c, site.operator, "doctor", {"model_put_back": name, "from": backup.path.name})
-        return True
-    return False
+    repairs = check_models(site, repair)
+    return "; ".join([f"{len(site.models.names())} files", *repairs])
 
 
 def _kept_frames(site: Site, repair: bool) -> str:
     if repair:
-        with site.db.write() as c:
-            site.kept.reconcile(c)
+        site.kept.reconcile(site.db)
     used = retention.usage(site)
     taken, budget = used.frame_bytes / retention.GB, used.budget_bytes / retention.GB
     return f"{used.frames:,}, taking {taken:.1f} of {budget:g} GB"

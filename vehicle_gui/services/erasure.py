@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.plates import plate_key, plate_text
 from vehicle_gui.domain.progress import SILENT, Progress
-from vehicle_gui.services import logs
+from vehicle_gui.domain.sightings import SightingFilter
+from vehicle_gui.services import logs, make_model
 from vehicle_gui.services.site import Site
 from vehicle_gui.store import audit, backups, copying, deletion, plates
 from vehicle_gui.store.database import Connection, StoreError, batches
@@ -82,8 +83,8 @@ def spellings(text: str) -> re.Pattern[str]:
 
 
 def _remove_traces(site: Site, spelling: re.Pattern[str]) -> None:
-    with site.db.write() as c:
-        site.kept.reconcile(c)
+    site.kept.reconcile(site.db)
+    make_model.train_if_due(site, relabel_at_most=0)  # the classifier may hold the vehicle's features
     logs.scrub(site.folder, lambda text: spelling.sub(deletion.ERASED, text))
     copying.compact(site.db)
     if old := [path for path in (site.folder / backups.FOLDER).glob("*") if backups.is_ours(path)]:
@@ -94,6 +95,6 @@ def _remove_traces(site: Site, spelling: re.Pattern[str]) -> None:
 
 def _checked(plate: str) -> str:
     text = plate_text(plate)
-    if not 2 <= len(text) <= 16 or {"*", "?"} & set(plate):
+    if not 2 <= len(text) <= 16 or SightingFilter(plate).has_wildcards:
         raise UserError("Give the one whole plate to erase: 2 to 16 letters and digits, without wildcards.")
     return text

@@ -1,8 +1,9 @@
-"""CSV files in which text stays text when a spreadsheet opens them."""
+"""Exported files: whole or absent, and for CSV with text that stays text in a spreadsheet."""
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -16,23 +17,30 @@ _NOT_LEFT_ALONE = re.compile(
 )
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:
-    """Writes the whole file or nothing, and returns the number of rows."""
-    path, count = Path(path), 0
+@contextmanager
+def exporting(path: Path) -> Iterator[Path]:
+    """Gives a path to write to, which becomes `path` if the block ends well."""
     try:
-        # Excel reads UTF-8 only after a byte order mark.
-        with (
-            replacing(path) as partial,
-            partial.open("w", newline="", encoding="utf-8-sig", errors="replace") as file,
-        ):
-            # Quoted, a semicolon cannot start a new cell where that is the list separator.
-            writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-            writer.writerow(map(_cell, header))
-            for row in rows:
-                writer.writerow(map(_cell, row))
-                count += 1
+        with replacing(path) as partial:
+            yield partial
     except OSError as error:
         raise UserError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:
+    """Returns the number of rows."""
+    count = 0
+    # Excel reads UTF-8 only after a byte order mark.
+    with (
+        exporting(Path(path)) as partial,
+        partial.open("w", newline="", encoding="utf-8-sig", errors="replace") as file,
+    ):
+        # Quoted, a semicolon cannot start a new cell where that is the list separator.
+        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow(map(_cell, header))
+        for row in rows:
+            writer.writerow(map(_cell, row))
+            count += 1
     return count
 
 

@@ -13,9 +13,7 @@ def move_to_postgres(site: Site, address: str, progress: Progress = SILENT) -> s
     if not site.db.is_sqlite:
         raise UserError(f"The site is already on {site.db.name}.")
     with closing(location.server(address)) as server:
-        with server.read() as c:
-            if copying.has_tables(c):
-                raise UserError(f"{server.name} already has tables. Move the site to an empty database.")
+        copying.check_can_hold_a_site(server)
         backups.make(site.folder, site.db, "before-move", progress=progress)
         # A program that kept the old file open would go on saving verdicts where nobody looks.
         with copying.alone(site.db) as source:

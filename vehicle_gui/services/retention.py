@@ -4,12 +4,11 @@ import shutil
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
-from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.progress import SILENT, Progress
 from vehicle_gui.services.site import Site
-from vehicle_gui.store import audit, copying, deletion, frame_budget
+from vehicle_gui.store import audit, backups, copying, deletion, frame_budget
 
 GB = 1_000_000_000
 _BATCH = 500  # rows in a transaction, so that verdicts and scans get their turns
@@ -42,16 +41,8 @@ class Usage:
     frame_bytes: int
     budget_bytes: int
     database_bytes: int
+    backup_bytes: int
     free_bytes: int
-
-
-def changed(site: Site, **changes: float | None) -> StorageSettings:
-    """The site's settings with these changes, checked but not saved."""
-    try:
-        return StorageSettings.model_validate(site.settings(StorageSettings).model_dump() | changes)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise UserError(f"{str(first['loc'][0]).replace('_', ' ').capitalize()}: {first['msg']}.") from error
 
 
 def set_storage(site: Site, settings: StorageSettings) -> None:
@@ -63,7 +54,8 @@ def set_storage(site: Site, settings: StorageSettings) -> None:
 def usage(site: Site) -> Usage:
     with site.db.read() as c:
         frames, size = site.kept.usage(c)
-    return Usage(frames, size, _budget(site), copying.size(site.db), shutil.disk_usage(site.folder).free)
+    free = shutil.disk_usage(site.folder).free
+    return Usage(frames, size, _budget(site), copying.size(site.db), backups.size(site.folder), free)
 
 
 def cutoff(days: int) -> datetime:

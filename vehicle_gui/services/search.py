@@ -97,5 +97,5 @@ def _record(site: Site, action: str, wanted: SightingFilter, **detail: Any) -> N
     with site.db.write(durable=False) as c:
         if "camera_id" in detail:
             detail["camera"] = cameras.get(c, detail.pop("camera_id")).name
-        plate_id = None if {"*", "?"} & set(typed) else plates.find(c, typed)
+        plate_id = None if wanted.has_wildcards else plates.find(c, typed)
         audit.record(c, site.operator, action, detail, plate_id, None if plate_id else typed)

@@ -2,14 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable
-from pathlib import Path
 
-from vehicle_gui.domain.errors import UserError
+from vehicle_gui.domain.errors import UnreadableError, UserError
 from vehicle_gui.domain.sightings import Sighting
 from vehicle_gui.services.site import Site
+from vehicle_gui.sources import limits
+from vehicle_gui.sources.folders import VIDEO_SUFFIXES, suffix
 from vehicle_gui.store import sightings
-
-_LARGEST_FRAME = 200_000_000  # bytes; a larger file is a video
 
 
 def get(site: Site, sighting_id: int) -> Sighting:
@@ -62,11 +61,10 @@ def frame_bytes(site: Site, sighting_id: int) -> bytes | None:
 
 
 def _camera_file(sighting: Sighting) -> bytes | None:
-    path = Path(sighting.file)
+    if suffix(sighting.file) in VIDEO_SUFFIXES:
+        return None
     try:
-        if not path.is_file() or path.stat().st_size > _LARGEST_FRAME:
-            return None
-        data = path.read_bytes()
-    except OSError:
+        data = limits.read_within(sighting.file, limits.IMAGE_BYTES)
+    except (OSError, UnreadableError):
         return None
     return data if hashlib.sha256(data).hexdigest() == sighting.frame_sha256 else None

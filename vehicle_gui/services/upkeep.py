@@ -13,7 +13,7 @@ from vehicle_gui.domain.errors import CancelledError, UserError
 from vehicle_gui.domain.progress import SILENT, Progress
 from vehicle_gui.services import alerts, retention
 from vehicle_gui.services.site import Site
-from vehicle_gui.store import backups, settings, sightings
+from vehicle_gui.store import backups, copying, settings, sightings
 
 ROUND_SECONDS = 60.0
 LOW_DISK = 2 * retention.GB
@@ -64,10 +64,14 @@ def _try(site: Site, name: str, chore: Callable[[], object]) -> None:
             alerts.raise_alert(site, "upkeep", name, f"{name} failed. {error}")
 
 
+def low_disk(site: Site) -> int:
+    """With fewer bytes free than this, the disk counts as nearly full."""
+    return min(LOW_DISK, shutil.disk_usage(site.folder).total // 10)
+
+
 def room(site: Site) -> float:
     """Free disk, in multiples of what counts as low."""
-    disk = shutil.disk_usage(site.folder)
-    return disk.free / min(LOW_DISK, disk.total / 10)
+    return shutil.disk_usage(site.folder).free / low_disk(site)
 
 
 def _watch_disk(site: Site) -> None:
@@ -97,6 +101,12 @@ def _daily_backup(site: Site, progress: Progress) -> None:
     with site.db.read() as c:
         if not sightings.newest_id(c):
             return
+    # A backup must never take the room that scanning needs.
+    wanted = copying.size(site.db) + low_disk(site)
+    backups.make_room(site.folder, wanted)
+    if shutil.disk_usage(site.folder).free < wanted:
+        raise UserError(f"The disk that holds {site.folder} has no room for it. Free some space.")
+    site.kept.reconcile(site.db)
     _log.info("Backed up to %s", backups.make(site.folder, site.db, "daily", progress=progress))
     days = site.settings(retention.StorageSettings).retention_days
     backups.rotate(site.folder, retention.cutoff(days) if days else None)

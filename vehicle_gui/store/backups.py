@@ -115,6 +115,24 @@ def rotate(folder: Path, oldest: datetime | None = None) -> None:
                 shutil.rmtree(path)
 
 
+def make_room(folder: Path, wanted: int) -> None:
+    """Older daily backups give way until `wanted` bytes are free. The latest stays."""
+    for backup in [one for one in listed(folder / FOLDER) if one.kind == "daily"][:-1]:
+        if shutil.disk_usage(folder).free < wanted:
+            remove(backup.path)
+
+
+def size(folder: Path) -> int:
+    """Of the site's own backups, without their frames, which are links."""
+    total = 0
+    for backup in listed(folder / FOLDER):
+        with suppress(FileNotFoundError):  # rotated away meanwhile
+            total += sum(
+                path.stat().st_size for path in (backup.path / DATABASE_FILE, *model_paths(backup.path))
+            )
+    return total
+
+
 def remove(backup: Path) -> None:
     with suppress(FileNotFoundError):  # another program was first
         (backup / DATABASE_FILE).unlink(missing_ok=True)  # what is left no longer counts as a backup

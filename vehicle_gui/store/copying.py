@@ -10,7 +10,7 @@ from sqlalchemy import JSON, MetaData, Table, Text, bindparam, cast, func, inspe
 
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.progress import SILENT, Progress
-from vehicle_gui.store import migrate
+from vehicle_gui.store import disk, migrate
 from vehicle_gui.store.database import BusyError, Connection, Database, explained
 from vehicle_gui.store.tables import metadata
 
@@ -103,8 +103,12 @@ def _skip_ids(c: Connection, used: dict[str, int]) -> None:
             c.execute(text("SELECT setval(CAST(:name AS regclass), :last)"), {"name": sequence, "last": last})
 
 
-def has_tables(c: Connection) -> bool:
-    return bool(inspect(c).get_table_names())
+def check_can_hold_a_site(server: Database) -> None:
+    with server.read() as c:
+        if inspect(c).get_table_names():
+            raise UserError(f"{server.name} already has tables. Move the site to an empty database.")
+        if (encoding := c.scalar(text("SHOW server_encoding"))) != "UTF8":
+            raise UserError(f"{server.name} keeps text as {encoding}. Create it with the encoding UTF8.")
 
 
 def faults(db: Database) -> list[str]:
@@ -123,6 +127,7 @@ def compact(db: Database) -> None:
         with explained(db.name), db.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as c:
             c.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {', '.join(metadata.tables)}")
         return
+    disk.need_room(Path(db.name).parent, 2 * size(db))  # a temporary copy, and the journal
     with _plain(db) as connection:
         connection.execute("VACUUM")
         if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:

@@ -10,6 +10,7 @@ import errno
 import json
 import sqlite3
 import threading
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -30,6 +31,12 @@ T = TypeVar("T")
 
 WAIT_SECONDS = 120  # for another writer
 _WRITER_LOCK = 0x76677569  # a PostgreSQL advisory lock
+_TO_POSTGRES = {
+    "connect_timeout": 10,
+    "client_encoding": "utf8",
+    "keepalives_idle": 30,
+    "keepalives_interval": 5,
+}
 
 
 class StoreError(UserError):
@@ -62,16 +69,14 @@ class Database:
         self.name = str(url.database) if self.is_sqlite else url.render_as_string(hide_password=True)
         self.engine = create_engine(
             url,
-            connect_args={"timeout": WAIT_SECONDS} if self.is_sqlite else {"connect_timeout": 10},
+            connect_args={"timeout": WAIT_SECONDS} if self.is_sqlite else _TO_POSTGRES,
             pool_pre_ping=not self.is_sqlite,
             max_overflow=-1,
             hide_parameters=True,  # plates stay out of tracebacks and logs
             json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
         )
-        if self.is_sqlite:
-            event.listen(self.engine, "connect", _set_up_sqlite)
-        # SQLite's own wait is a poll, in which a busy scanner could starve a verdict.
-        self._turn = threading.Lock()
+        event.listen(self.engine, "connect", _set_up_sqlite if self.is_sqlite else _set_up_postgres)
+        self._turn = threading.Lock()  # threads queue here; only programs need poll for SQLite's lock
         self._thread = threading.local()
 
     @classmethod
@@ -106,9 +111,8 @@ class Database:
             if self.is_sqlite:
                 c.exec_driver_sql("PRAGMA query_only = OFF")
                 c.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-                c.exec_driver_sql("BEGIN IMMEDIATE")
+                when_free(c, "BEGIN IMMEDIATE")
             else:
-                c.exec_driver_sql(f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'")
                 c.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
                 c.exec_driver_sql(f"SET LOCAL synchronous_commit = {'on' if durable else 'off'}")
             self._thread.writing = c
@@ -132,6 +136,34 @@ def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
         "journal_size_limit = 67108864",
     ):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _set_up_postgres(connection: Any, _record: object) -> None:
+    # A desk that loses power while it writes would otherwise keep every other waiting for two hours.
+    connection.execute("SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 5")
+    connection.execute(f"SET lock_timeout = '{WAIT_SECONDS}s'")
+    connection.commit()
+
+
+def when_free(c: Connection, statement: str) -> None:
+    """Runs a statement that needs SQLite's write lock, asking for it every millisecond.
+
+    SQLite's own wait slows to ten tries a second, and so misses the gaps between a scanner's transactions.
+    """
+    connection: Any = c.connection.driver_connection
+    deadline = time.monotonic() + WAIT_SECONDS
+    connection.execute("PRAGMA busy_timeout = 0")
+    try:
+        while True:
+            try:
+                connection.execute(statement)
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+            time.sleep(0.001)
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {1000 * WAIT_SECONDS:.0f}")
 
 
 @contextmanager

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, ColumnElement, Text, and_, exists, func, select
+from sqlalchemy import Column, ColumnElement, Text, and_, exists, func, or_, select
 
 from vehicle_gui.store import frame_budget, passages
 from vehicle_gui.store.cases import protected_sightings
 from vehicle_gui.store.database import Connection, insert
 from vehicle_gui.store.kept_frames import KeptFrames
 from vehicle_gui.store.tables import metadata
-from vehicle_gui.store.tables.cases import cases, watchlist
+from vehicle_gui.store.tables.cases import cases, verdicts, watchlist
 from vehicle_gui.store.tables.core import erasures, frames, kept_frames, plates, sightings
 
 ERASED = "[erased]"
@@ -56,21 +56,21 @@ def delete_sightings(
     gone = frames.c.id.in_({row.frame_id for row in rows})
     if not whole_frames:
         gone = gone & ~exists().where(_s.frame_id == frames.c.id)
-    hashes = set(c.scalars(frames.update().where(gone).values(file="").returning(frames.c.picture_sha256)))
+    hashes = set(c.scalars(frames.update().where(gone).values(file="").returning(frames.c.sha256)))
     if not whole_frames:  # another camera may have delivered the same picture
-        hashes -= set(
-            c.scalars(
-                select(frames.c.picture_sha256).join(sightings).where(frames.c.picture_sha256.in_(hashes))
-            )
-        )
-    users = (_s.plate_id, _s.camera_plate_id, cases.c.plate_id, watchlist.c.plate_id)
-    touched = {plate_id for row in rows for plate_id in row[1:] if plate_id}
-    c.execute(
-        plates.delete().where(
-            plates.c.id.in_(touched), *(~exists().where(user == plates.c.id) for user in users)
-        )
-    )
+        hashes -= set(c.scalars(select(frames.c.sha256).join(sightings).where(frames.c.sha256.in_(hashes))))
+    _delete_unused_plates(c, {plate_id for row in rows for plate_id in row[1:] if plate_id})
     kept.release(c, hashes)
+
+
+def _delete_unused_plates(c: Connection, ids: Collection[int]) -> None:
+    """A plate lasts while it has a sighting, a verdict or a place on the watchlist."""
+    uses = [
+        *(exists().where(user == plates.c.id) for user in (_s.plate_id, _s.camera_plate_id)),
+        exists().where(cases.c.plate_id == plates.c.id, verdicts.c.case_id == cases.c.id),
+        exists().where(watchlist.c.plate_id == plates.c.id),
+    ]
+    c.execute(plates.delete().where(plates.c.id.in_(ids), ~or_(*uses)))
 
 
 def ids_of_plate(c: Connection, plate_id: int) -> list[int]:

@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from vehicle_gui.store.database import DiskFullError, explained
@@ -35,7 +35,7 @@ def flush(path: Path) -> None:
 @contextmanager
 def replacing(path: Path, durable: bool = True) -> Iterator[Path]:
     """Gives a path to write to, which takes the place of `path` if the block ends well."""
-    partial = path.with_name(f".{secrets.token_hex(6)}{PARTIAL}")
+    partial = path.parent / f".{secrets.token_hex(6)}{PARTIAL}"
     try:
         with explained(path):
             yield partial
@@ -45,4 +45,5 @@ def replacing(path: Path, durable: bool = True) -> Iterator[Path]:
             if durable:
                 flush(path.parent)
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(FileNotFoundError, NotADirectoryError):
+            partial.unlink()

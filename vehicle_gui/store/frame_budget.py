@@ -9,9 +9,7 @@ from vehicle_gui.store.tables.core import frames, kept_frames, sightings
 
 _kept, _s = kept_frames.c, sightings.c
 _SHOWN_IN_A_CASE = (
-    select(1)
-    .select_from(frames.join(sightings).join(citations))
-    .where(frames.c.picture_sha256 == _kept.sha256)
+    select(1).select_from(frames.join(sightings).join(citations)).where(frames.c.sha256 == _kept.sha256)
 ).exists()
 
 
@@ -29,7 +27,7 @@ def oldest(c: Connection, excess: int, limit: int) -> dict[str, int]:
 
 def evidence() -> Select:
     """The hashes of the frames that open and confirmed cases rest on."""
-    return select(frames.c.picture_sha256).join(sightings).where(_s.id.in_(protected_sightings()))
+    return select(frames.c.sha256).join(sightings).where(_s.id.in_(protected_sightings()))
 
 
 def hashes(c: Connection, only_evidence: bool = False) -> set[str]:

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from sqlalchemy import bindparam, func, select
 
-from vehicle_gui.store.database import Connection, batches, explained
+from vehicle_gui.store.database import Connection, Database, batches, explained
 from vehicle_gui.store.disk import need_room, replacing
 from vehicle_gui.store.tables.core import frames, kept_frames, sightings
 
@@ -16,7 +17,7 @@ _KEPT = select(kept_frames.c.size).where(kept_frames.c.sha256 == bindparam("sha2
 _WORTH_KEEPING = (
     select(frames.c.time)
     .join(sightings)
-    .where(frames.c.picture_sha256 == bindparam("sha256"), frames.c.file != "")
+    .where(frames.c.sha256 == bindparam("sha256"), frames.c.file != "")
     .limit(1)
 )
 _ADD = kept_frames.insert()
@@ -61,18 +62,28 @@ class KeptFrames:
     def release(self, c: Connection, hashes: Iterable[str]) -> None:
         for batch in batches(hashes):
             for sha256 in batch:
-                self.path(sha256).unlink(missing_ok=True)
+                # Windows cannot delete a file that is being read. `reconcile` comes back to it.
+                with suppress(FileNotFoundError, PermissionError):
+                    self.path(sha256).unlink()
             c.execute(kept_frames.delete().where(kept_frames.c.sha256.in_(batch)))
 
-    def reconcile(self, c: Connection) -> None:
-        """Drops files that are not listed, which a kill can leave, and rows whose file is gone."""
-        listed = set(c.scalars(select(kept_frames.c.sha256)))
-        for path in self.folder.glob("*/*"):
-            if path.name in listed:
-                listed.remove(path.name)
-            else:
-                path.unlink(missing_ok=True)
-        self.release(c, listed)
+    def reconcile(self, db: Database) -> None:
+        """Makes the list and the files agree, as after a kill. A picture that a sighting shows stays."""
+        with db.read() as c:
+            listed = set(c.scalars(select(kept_frames.c.sha256)))
+        files = {path.name: path for path in self.folder.glob("*/*")}
+        for batch in batches(listed ^ files.keys(), 500):
+            with db.write(durable=False) as c:
+                for name in batch:
+                    self._relist(c, files.get(name) or self.path(name))
+
+    def _relist(self, c: Connection, path: Path) -> None:
+        c.execute(kept_frames.delete().where(kept_frames.c.sha256 == path.name))
+        time = c.scalar(_WORTH_KEEPING, {"sha256": path.name})
+        if time and path.is_file():
+            c.execute(_ADD, {"sha256": path.name, "size": path.stat().st_size, "time": time})
+        else:
+            path.unlink(missing_ok=True)
 
     def usage(self, c: Connection) -> tuple[int, int]:
         """How many frames are kept, and their bytes."""

@@ -39,7 +39,7 @@ def server(address: str) -> Database:
     if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
         raise UserError("Give the server's address as postgresql://USER@HOST/DATABASE.")
     if not find_spec("psycopg"):
-        raise UserError('PostgreSQL needs an optional part: pip install "vehicle-gui[postgres]".')
+        raise UserError('PostgreSQL needs an optional part: pip install "psycopg[binary]".')
     db = Database(url.set(drivername="postgresql+psycopg"))
     db.name = _without_secrets(url)
     return db

@@ -1,13 +1,12 @@
 """Creates the schema, and brings an older one up to date. Alembic is imported only to upgrade."""
 
-import time
 from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import Column, MetaData, PrimaryKeyConstraint, String, Table, inspect, select
 
 from vehicle_gui.domain.errors import UserError
-from vehicle_gui.store.database import BusyError, Connection, Database, explained
+from vehicle_gui.store.database import Connection, Database, explained, when_free
 from vehicle_gui.store.tables import metadata
 
 # The newest revision in migrations/versions. Revisions are numbered, so they compare as text.
@@ -47,17 +46,11 @@ def create(db: Database) -> None:
             create_schema(c)
 
 
-def use_wal(db: Database, tries: int = 200) -> None:
+def use_wal(db: Database) -> None:
     """Lets a SQLite file be read while it is written. The file remembers it."""
-    while db.is_sqlite:
-        try:
-            with explained(db.name), db.engine.connect() as c:
-                c.exec_driver_sql("PRAGMA journal_mode = WAL")
-            return
-        except BusyError:  # SQLite does not wait for this lock as it does for others
-            if not (tries := tries - 1):
-                raise
-            time.sleep(0.05)
+    if db.is_sqlite:
+        with explained(db.name), db.engine.connect() as c:
+            when_free(c, "PRAGMA journal_mode = WAL")
 
 
 def create_schema(c: Connection) -> None:

@@ -25,7 +25,7 @@ class DamagedModelError(UserError):
     def __str__(self) -> str:
         return (
             f"The model file {self.path} is {'damaged' if self.path.exists() else 'missing'}."
-            " `vehicle-gui doctor --repair` puts it back from a backup; without one, train again."
+            " `vehicle-gui doctor --repair` replaces it."
         )
 
 

@@ -15,8 +15,8 @@ from vehicle_gui.store import sightings as stored
 from vehicle_gui.store.database import Connection
 from vehicle_gui.store.tables.core import plates, sightings
 
-# With more matching plates than this, walking back through time fills a page sooner than looking each up.
-FEW_PLATES = 5000
+# A pattern is common if it fits one in a hundred of so many recent sightings, or so many plates.
+RECENT, MANY_PLATES = 2000, 25_000
 _ALPHABET = string.digits + string.ascii_uppercase + "ÄÖÜ" + PROVINCES
 
 _s = sightings.c
@@ -40,15 +40,26 @@ def _queries(c: Connection, wanted: SightingFilter) -> list[Select]:
     if not wanted.plate.strip():
         return [_filtered(c, wanted, use_index=True)]
     matches = _plate_matches(c, wanted)
-    ids = c.scalars(select(plates.c.id).where(matches).limit(FEW_PLATES + 1)).all()
-    if len(ids) <= FEW_PLATES:
-        rest = _filtered(c, wanted, use_index=False)
-        return [rest.where(column.in_(ids)) for column in (_s.plate_id, _s.camera_plate_id)] if ids else []
-    either = (
-        select(1).where(plates.c.id == column, matches).exists()
-        for column in (_s.plate_id, _s.camera_plate_id)
-    )
-    return [_filtered(c, wanted, use_index=True).where(or_(*either))]
+    columns = _s.plate_id, _s.camera_plate_id
+    if wanted.has_wildcards and _common(c, matches):
+        either = (select(1).where(plates.c.id == column, matches).exists() for column in columns)
+        return [_filtered(c, wanted, use_index=True).where(or_(*either))]
+    rest = _filtered(c, wanted, use_index=False)
+    return [rest.where(column.in_(select(plates.c.id).where(matches))) for column in columns]
+
+
+def _common(c: Connection, matches: ColumnElement[bool]) -> bool:
+    """Whether walking back through time fills a page sooner than looking up each plate that matches."""
+    newest = select(_s.plate_id).order_by(_s.time.desc()).limit(RECENT).subquery()
+    hits = select(func.count()).select_from(newest)
+    if (
+        c.execute(
+            hits.where(select(1).where(plates.c.id == newest.c.plate_id, matches).exists())
+        ).scalar_one()
+        > RECENT / 100
+    ):
+        return True
+    return c.scalar(select(plates.c.id).where(matches).offset(MANY_PLATES).limit(1)) is not None
 
 
 def _filtered(c: Connection, wanted: SightingFilter, use_index: bool) -> Select:
@@ -70,9 +81,9 @@ def _plate_matches(c: Connection, wanted: SightingFilter) -> ColumnElement[bool]
         (plates.c.look_alike_key, look_alike_key) if wanted.look_alikes else (plates.c.key, plate_key)
     )
     # Folding leaves only letters and digits, so nothing else typed can act as a wildcard.
-    typed = re.split(r"([*?])", wanted.plate.translate(str.maketrans("＊？", "*?")))
+    typed = re.split(r"([*?])", wanted.pattern)
     pattern = re.sub(r"\*+", "*", "".join(part if part in ("*", "?") else fold(part) for part in typed))
-    if len(typed) == 1:
+    if not wanted.has_wildcards:
         return column.in_(_one_off(pattern, fold(_ALPHABET)) if wanted.one_off and pattern else [pattern])
     if c.dialect.name == "sqlite":
         return column.bool_op("GLOB")(pattern)  # unlike LIKE, it can use the index for a prefix

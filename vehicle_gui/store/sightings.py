@@ -14,21 +14,18 @@ from vehicle_gui.domain.sightings import Sighting
 from vehicle_gui.domain.vehicles import Detection
 from vehicle_gui.store import plates
 from vehicle_gui.store.database import Connection, batches
-from vehicle_gui.store.frames import add_frame, has_frame
 from vehicle_gui.store.tables import core
 from vehicle_gui.store.tables.core import cameras, crops, frames, sightings
 
 if TYPE_CHECKING:
     from vehicle_gui.domain.signature import Signature
 
-__all__ = ["add_frame", "has_frame"]
-
 _s = sightings.c
 
 # Narrow this with `where`, `order_by` and `limit`, and hand it to `fetch`. The outer joins always
 # match; they make SQLite start from `sightings` and its indexes.
 SIGHTINGS = select(
-    *(_s.id, _s.frame_id, frames.c.picture_sha256, frames.c.file, _s.camera_id, cameras.c.name, _s.time),
+    *(_s.id, _s.frame_id, frames.c.sha256, frames.c.file, _s.camera_id, cameras.c.name, _s.time),
     *(frames.c.time_source, frames.c.time_ambiguous, frames.c.infrared, frames.c.brightness),
     *(_s.box, _s.face_box, _s.plate_corners, _s.confidence, _s.view, _s.view_confidence),
     *(_s.plate_id, _s.plate, _s.read, _s.read_confidences, _s.read_partial, _s.camera_read, _s.doubtful),
