@@ -181,6 +181,8 @@ def tune(
         ({"case": what, "plate": one.plate, "gap": one.gap} for what, some in changes for one in some),
         as_json,
     )
+    if preview.rough:
+        say("Plates are still being judged by the newest calibration, so a few may differ.")
     counts = f"Cases that open: {len(preview.would_open):,}; that close: {len(preview.would_close):,}."
     say(f"{counts} Applied; `untune` takes it back." if apply else f"{counts} Add --apply to go ahead.")
 

@@ -50,6 +50,7 @@ class Plot(pg.PlotWidget):
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAntialiasing(True)
         self.plotItem.setContentsMargins(2, 2, 10, 2)
 
     def begin(self, bottom: str, left: str = "", key: Sequence[tuple[str, str, str]] = ()) -> None:
@@ -108,7 +109,7 @@ class ThresholdPlot(Plot):
 
     def __init__(self, inks: Inks) -> None:
         super().__init__(inks)
-        self._marker: pg.GraphicsObject | None = None
+        self.marker: pg.GraphicsObject | None = None
         self.setCursor(Qt.CursorShape.SizeHorCursor)
 
     def draw(self, active: Measurement, retrained: Measurement | None = None) -> None:
@@ -116,8 +117,8 @@ class ThresholdPlot(Plot):
         raise NotImplementedError
 
     def set_threshold(self, threshold: float) -> None:
-        if self._marker is not None:
-            self._marker.setPos(threshold)
+        if self.marker is not None:
+            self.marker.setPos(threshold)
 
     def threshold_at(self, point: QPointF) -> float:
         return float(np.clip(point.x(), *self.viewRange()[0]))
@@ -126,7 +127,7 @@ class ThresholdPlot(Plot):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._marker is not None and event.buttons() & Qt.MouseButton.LeftButton:
+        if self.marker is not None and event.buttons() & Qt.MouseButton.LeftButton:
             self.dragged.emit(self.threshold_at(self.point_at(event)))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -135,9 +136,9 @@ class ThresholdPlot(Plot):
     def _add_line(self, *shown: Measurement | None) -> None:
         spans = [measurement.curve.span for measurement in shown if measurement]
         self.setXRange(np.min(spans), np.max(spans), padding=0.02)
-        self._marker = pg.InfiniteLine(pen=pg.mkPen(self.inks.text, width=2))
-        self._marker.addMarker("o", 0.96, 10)
-        self.addItem(self._marker)
+        self.marker = pg.InfiniteLine(pen=pg.mkPen(self.inks.text, width=2))
+        self.marker.addMarker("o", 0.96, 10)
+        self.addItem(self.marker)
 
 
 class ScorePlot(ThresholdPlot):
@@ -173,6 +174,7 @@ class RatePlot(ThresholdPlot):
         ]
         series = [one for one in series if len(one[0].scores)]
         self.begin(self.tr("Threshold"), key=[("━", ink, name) for _, ink, name in series])
+        self.getAxis("left").setWidth(40)  # or it hides the label that is too wide for the others' room
         self.rule("left", {power: f"{10.0 ** (power + 2):g}%" for power in range(-3, 1)})
         for rate, ink, _ in series:
             if rate is not active.missed_twins:
@@ -216,13 +218,13 @@ class TradeOffPlot(ThresholdPlot):
         note = pg.TextItem(self.tr("◆ Equal error {0:.1%}").format(rate), inks.impostor, anchor=(1, 0))
         note.setPos(limits[1], limits[1])
         self.addItem(note)
-        self._marker = pg.ScatterPlotItem([0], [0], size=12, pen=pg.mkPen(inks.background), brush=inks.text)
-        self.addItem(self._marker, ignoreBounds=True)
+        self.marker = pg.ScatterPlotItem([0], [0], size=12, pen=pg.mkPen(inks.background), brush=inks.text)
+        self.addItem(self.marker, ignoreBounds=True)
         self.setRange(xRange=limits, yRange=limits, padding=0.03)
 
     def set_threshold(self, threshold: float) -> None:
-        if self._marker is not None:
-            self._marker.setPos(*_deviate([self._curve.far(threshold), self._curve.frr(threshold)]))
+        if self.marker is not None:
+            self.marker.setPos(*_deviate([self._curve.far(threshold), self._curve.frr(threshold)]))
 
     def threshold_at(self, point: QPointF) -> float:
         thresholds, x, y = self._path

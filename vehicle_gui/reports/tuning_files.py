@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QBuffer, QRectF
+from PySide6.QtCore import QBuffer, QPoint
 from PySide6.QtGui import QImage, QImageWriter, QPainter
+from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from vehicle_gui.domain.verifier import Parameters
 from vehicle_gui.reports.grid_plot import GridPlot
@@ -46,6 +47,8 @@ def _side_by_side(plots: Sequence[Plot], width: int) -> QImage:
         for place, plot in enumerate(plots):
             plot.resize(width, _HEIGHT)
             plot.grab()  # axes learn their sizes when they are first painted
-            plot.scene().render(painter, QRectF(place * width, 0, width, _HEIGHT), QRectF(plot.rect()))
+            for item in plot.items():  # what was kept of that painting is too coarse
+                item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+            QWidget.render(plot, painter, QPoint(place * width, 0))
             plot.deleteLater()
     return picture

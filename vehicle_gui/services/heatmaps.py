@@ -1,7 +1,9 @@
 """Where on a face the verifier looks, and where two faces disagree."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,23 +12,26 @@ from vehicle_gui.domain.sightings import Sighting
 from vehicle_gui.domain.signature import Signature
 from vehicle_gui.learn.verifier import Verifier
 from vehicle_gui.services import sightings
-from vehicle_gui.services.calibrate import active_verifier
-from vehicle_gui.services.sample import load_sample
+from vehicle_gui.services.sample import load_sample, with_hog
 from vehicle_gui.services.site import Site
+from vehicle_gui.services.versions import active_verifier
 from vehicle_gui.store import plates
 from vehicle_gui.vision import heat
-from vehicle_gui.vision.face import BLANK, shown
+from vehicle_gui.vision.face import BLANK, FACE_SIZE, shown
 from vehicle_gui.vision.images import decode
 
-# Heat starts and is full at these multiples of the disagreement that, spread evenly, just opens a case.
-_COLD, _HOT = 0.9, 2.4
+# A pair's heat is full at this multiple of the disagreement that, spread evenly, just opens a case.
+_HOT = 1.8
+# The key-region map leaves this share of the face cold, and lifts the middle, or only the grille would show.
+_FLOOR, _LIFT = 0.35, 0.7
 _MEAN_OF = 300  # faces
+_FAINT = 0.05  # what a blank pixel weighs in the mean face
 _USERS = 12  # faces shown for each basis
 
 
 @dataclass(frozen=True)
 class PairHeat:
-    heat: NDArray  # 2-D over the face, 0 to 1; two pictures of one vehicle stay mostly cold
+    heat: NDArray  # 2-D over the face, 0 to 1; the more a place takes off the score, the hotter
     parts: dict[str, float]  # what WNMF, colour and the network added to the score
 
 
@@ -64,15 +69,16 @@ def pair_heat(site: Site, sighting_a: int, sighting_b: int) -> PairHeat:
 def heat_between(verifier: Verifier, a: Signature, b: Signature, threshold: float) -> PairHeat:
     allowed = max(float(verifier.scores([a], [a])[0, 0]) - threshold, 0.1)
     lost = heat.disagreement(verifier, a, b) / allowed
-    # Past the top of the scale, the whole face would glow and say nothing about where.
-    lost /= max(lost.max() / _HOT, 1)
-    return PairHeat(np.clip((lost - _COLD) / (_HOT - _COLD), 0, 1), verifier.parts(a, b))
+    # Measured from the pair's own level, or two strangers would glow all over and say nothing about where.
+    cold, hottest = np.quantile(lost, (0.6, 0.98))
+    heat_map = np.clip((lost - cold) / max(hottest - cold, _HOT - cold, 1e-6), 0, 1)
+    return PairHeat(heat_map, verifier.parts(a, b))
 
 
 def key_regions(site: Site) -> KeyRegions | None:
     """None until the site has faces of two plates. Fronts only, unless it sees mostly rears."""
     active = active_verifier(site)
-    sample, verifier = load_sample(site), active.general
+    sample, verifier = with_hog(site, load_sample(site), active.parameters.hog), active.general
     views = np.asarray(sample.views)
     chosen = np.flatnonzero(views == ("front" if (views == "front").sum() * 4 >= len(views) else "rear"))
     keys = np.asarray(sample.keys)[chosen]
@@ -87,32 +93,47 @@ def key_regions(site: Site) -> KeyRegions | None:
 
     found = verifier.bases
     maps = heat.over_face(found.components, verifier.hog)
-    users = np.argsort(-verifier.codes(signatures), axis=0)[:_USERS].T
+    ranked = np.argsort(-verifier.codes(signatures), axis=0)[: 10 * _USERS].T.tolist()
     bases = [
         Basis(
-            at + 1, float(weight / found.weights.sum()), _stretched(maps[at]), [faces[n] for n in users[at]]
+            at + 1,
+            float(weight / found.weights.sum()),
+            _stretched(maps[at]),
+            _of_different_plates(faces[n] for n in ranked[at]),
         )
         for at, weight in enumerate(found.weights)
         if weight > 0
     ]
-    mean_face = _mean_face(site, [face.id for face in faces[:: -(-len(faces) // _MEAN_OF)]])
+    mean_face, seen = _mean_face(site, [face.id for face in faces[:: -(-len(faces) // _MEAN_OF)]])
+    # Blocks beside the plate spill over it, though nothing there is ever looked at.
+    telling = _stretched(cv2.resize(telling, FACE_SIZE, interpolation=cv2.INTER_CUBIC), _FLOOR) ** _LIFT
+    telling *= np.minimum(2 * seen, 1)
     curve = np.asarray(found.loss_curve)
-    return KeyRegions(active.version, len(faces), mean_face, _stretched(telling), bases, len(maps), curve)
+    return KeyRegions(active.version, len(faces), mean_face, telling, bases, len(maps), curve)
 
 
-def _stretched(values: NDArray) -> NDArray:
-    """The median and all below it become cold, the peak hot."""
-    floor = np.median(values)
+def _of_different_plates(ranked: Iterable[Sighting]) -> list[Sighting]:
+    first: dict[int | None, Sighting] = {}
+    for sighting in ranked:
+        first.setdefault(sighting.plate_id, sighting)
+    return list(first.values())[:_USERS]
+
+
+def _stretched(values: NDArray, cold: float = 0.5) -> NDArray:
+    """The lowest `cold` of the values become 0, the peak 1."""
+    floor = np.quantile(values, cold)
     return np.clip((values - floor) / max(values.max() - floor, 1e-12), 0, 1).astype(np.float32)
 
 
-def _mean_face(site: Site, ids: list[int]) -> NDArray:
-    """Each pixel over the faces that show it; blanks fade in where few do."""
-    total, count = np.float32(BLANK), np.float32(1)
-    for face in map(decode, sightings.face_jpegs(site, ids).values()):
-        seen = shown(face)[..., None] + np.float32(0.05)
-        total, count = total + face * seen, count + seen
-    mean = total / count
+def _mean_face(site: Site, ids: list[int]) -> tuple[NDArray, NDArray]:
+    """Each pixel over the faces that show it, with blanks fading in where few do; and the share that do."""
+    total, count = np.full((*FACE_SIZE[::-1], 3), BLANK, np.float32), np.zeros(FACE_SIZE[::-1], np.float32)
+    faces = sightings.face_jpegs(site, ids)
+    for face in map(decode, faces.values()):
+        seen = shown(face)
+        total += face * (seen[..., None] + np.float32(_FAINT))
+        count += seen
+    mean = total / (1 + count + _FAINT * len(faces))[..., None]
     # Averaging dark and light cars leaves little contrast.
     low, high = np.percentile(mean, (0.5, 99.5))
-    return np.interp(mean, (low, high + 1), (25, 215)).astype(np.uint8)
+    return np.interp(mean, (low, high + 1), (25, 215)).astype(np.uint8), count / max(len(faces), 1)

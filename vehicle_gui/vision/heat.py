@@ -58,4 +58,5 @@ def disagreement(verifier: Verifier, a: Signature, b: Signature) -> NDArray:
         _spreading((np.arange(count) + 0.5) / count, places)
         for count, places in zip(NETWORK_CELLS, HEAT_SHAPE, strict=True)
     )
-    return verifier.weights["wnmf"] * edges + verifier.weights["network"] * (down @ cells @ across.T)
+    lost = verifier.weights["wnmf"] * edges + verifier.weights["network"] * (down @ cells @ across.T)
+    return verifier.gains["all"] * lost

@@ -8,9 +8,10 @@ from vehicle_gui.domain.progress import SILENT, Progress
 from vehicle_gui.domain.verifier import Target
 from vehicle_gui.services import cases, versions
 from vehicle_gui.services.candidates import ActiveVerifier
+from vehicle_gui.services.cases.basis import current_basis
 from vehicle_gui.services.site import Site
 from vehicle_gui.services.versions import active_verifier
-from vehicle_gui.store import settings
+from vehicle_gui.store import plate_gaps, settings
 from vehicle_gui.store.plate_gaps import PlateGap
 
 _BEFORE = "before tuning"
@@ -21,17 +22,20 @@ class Preview(NamedTuple):
     threshold: float
     would_open: list[PlateGap]
     would_close: list[PlateGap]
+    rough: bool  # some plates still have the scores of an earlier version
 
 
 def preview(
     site: Site, target: Target, retrained: ActiveVerifier | None = None, progress: Progress = SILENT
 ) -> Preview:
-    cases.update_cases(site, progress)  # or the lists would be those of an older version
+    cases.update_cases(site, progress)
     active = active_verifier(site)
     threshold = (retrained or active).threshold_for(target)
-    return Preview(
-        active.threshold, threshold, *cases.preview_threshold(site, threshold, retrained, progress)
-    )
+    basis = current_basis(site)
+    with site.db.read() as c:
+        rough = retrained is None and bool(plate_gaps.stale(c, basis.number, 1))
+    opening, closing = cases.preview_threshold(site, threshold, retrained, progress)
+    return Preview(active.threshold, threshold, opening, closing, rough)
 
 
 def apply(

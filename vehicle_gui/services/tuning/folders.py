@@ -10,10 +10,9 @@ from vehicle_gui.domain.cameras import VisionSettings
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.plates import plate_key
 from vehicle_gui.domain.progress import SILENT, Progress
-from vehicle_gui.domain.signature import COMPARABLE
 from vehicle_gui.domain.vehicles import Vehicle
 from vehicle_gui.domain.verifier import HogSettings
-from vehicle_gui.rules.passages import SURE_VIEW
+from vehicle_gui.rules.passages import comparable
 from vehicle_gui.services.analysis import analyse_files
 from vehicle_gui.services.sample import Sample, retaken
 from vehicle_gui.services.site import Site
@@ -39,7 +38,7 @@ def folder_study(
     for (path, name), analysis in zip(pictures.items(), analyses, strict=True):
         if isinstance(analysis, str):
             unreadable[path] = analysis
-        elif not (analysis.vehicles and _judgeable(vehicle := analysis.vehicles[0])):
+        elif not (analysis.vehicles and comparable(vehicle := analysis.vehicles[0])):
             unjudged += 1
         elif found.setdefault(vehicle.face_jpeg, (keys[name], vehicle))[0] != keys[name]:
             raise UserError(f"{path} is also in another vehicle's subfolder. Remove one of the two.")
@@ -72,7 +71,3 @@ def _keys(names: set[str]) -> dict[str, str]:
     """A subfolder named after a plate of the site is then scored by the model that never saw that plate."""
     taken = Counter(map(plate_key, names))
     return {name: plate_key(name) if taken[plate_key(name)] == 1 else f"{name}/" for name in names}
-
-
-def _judgeable(vehicle: Vehicle) -> bool:
-    return vehicle.quality >= COMPARABLE and vehicle.detection.view_confidence >= SURE_VIEW

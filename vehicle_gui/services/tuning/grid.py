@@ -35,7 +35,6 @@ def search(
     """Each cell with its least FAR + FRR for WNMF alone, as soon as it is known. All have one HOG."""
     progress.step(STAGE, 0, len(wanted))
     sample, _ = study.at_hog(wanted[0].hog)
-    candidates.require_plates(sample)
     # Threads here stop at a fit's next step. A cluster's workers cannot be told, and are simply left.
     stop = () if scheduler else (Progress(cancelled=progress.cancelled),)
     calls = (delayed(_error)(sample, study.active.calibration, cell, *stop) for cell in wanted)
@@ -49,8 +48,10 @@ def _error(sample: Sample, start: Calibration, cell: Parameters, progress: Progr
     """The same fit as retraining with these parameters, so that trying a cell shows what it promised."""
     try:
         fitted = candidates.fit_candidate(sample, start, cell, progress)
-    except UserError:  # α left no basis, which is no better than guessing
-        return 1.0
+    except UserError:
+        if candidates.repeat_plates(sample) < candidates.LEAST_PLATES:
+            raise
+        return 1.0  # α left no basis, which is no better than guessing
     return fitted.evidence.curve("wnmf").least_total_error
 
 

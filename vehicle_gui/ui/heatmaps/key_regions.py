@@ -1,17 +1,17 @@
 """The verifier's bases over the site's mean face."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from vehicle_gui.reports.heat import overlay
+from vehicle_gui.reports.plots import TrainingPlot
+from vehicle_gui.services.heatmaps import Basis, KeyRegions, key_regions
+from vehicle_gui.services.site import Site
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.heatmaps.legend import HeatLegend
+from vehicle_gui.ui.inks import inks
 from vehicle_gui.ui.tiles import TileList, write_caption
 from vehicle_gui.ui.widgets import (
     Card,
@@ -27,18 +27,12 @@ from vehicle_gui.ui.widgets import (
 )
 from vehicle_gui.ui.widgets.tables import Index
 
-if TYPE_CHECKING:
-    from vehicle_gui.services.heatmaps import Basis, KeyRegions
-    from vehicle_gui.services.site import Site
-
 OPACITY = 0.72
 TILE = QSize(104, 88)
-Drawn = tuple["KeyRegions", QImage, list[QImage]]
+Drawn = tuple[KeyRegions, QImage, list[QImage]]
 
 
 def _load(site: Site) -> Drawn | None:
-    from vehicle_gui.services.heatmaps import key_regions
-
     if (regions := key_regions(site)) is None:
         return None
     face = to_qimage(regions.mean_face)
@@ -48,17 +42,13 @@ def _load(site: Site) -> Drawn | None:
 
 def _draw_basis(painter: QPainter, tile: QRectF, item: tuple[Basis, QImage]) -> None:
     basis, image = item
-    paint_picture(painter, write_caption(painter, tile, str(basis.rank), f"{basis.share:.1%}"), image)
+    paint_picture(painter, write_caption(painter, tile, str(basis.rank), f"{basis.share:.2%}"), image)
 
 
 class KeyRegionsPanel(QWidget):
     def __init__(self, context: Context):
-        # Review shows heat too, and should not wait for the plotting library.
-        from vehicle_gui.reports.plots import TrainingPlot
-        from vehicle_gui.ui.inks import inks
-
         super().__init__()
-        self.context, self._inks = context, inks
+        self.context = context
         self.regions: KeyRegions | None = None
         self._face = QImage()
         self.combined = Picture(self.tr("Key regions"), 288, 180)
@@ -72,7 +62,7 @@ class KeyRegionsPanel(QWidget):
         self.users = FaceGallery(context, self.tr("Faces that use it most"), tile_width=150)
         self.users.sighting_activated.connect(lambda sighting: context.show_sighting(sighting.id))
 
-        legend = HeatLegend(self.tr("Ignored"), self.tr("Telling"))
+        legend = HeatLegend(self.tr("Says little"), self.tr("Telling"))
         overview = Card(self.tr("What tells vehicles apart"), (self.combined, 1), legend, self.about)
         training = Card(self.tr("Training"), (self.curve, 1))
         self.patterns = Card(self.tr("Patterns"), (self.grid, 1))
@@ -123,12 +113,12 @@ class KeyRegionsPanel(QWidget):
         self._draw_curve()
 
     def _draw_curve(self) -> None:
-        self.curve.inks = self._inks()
+        self.curve.inks = inks()
         if self.regions:
             self.curve.draw(self.regions.loss_curve)
 
     def _name(self, basis: Basis) -> str:
-        return self.tr("Pattern {0}: {1:.1%} of the weight").format(basis.rank, basis.share)
+        return self.tr("Pattern {0}: {1:.2%} of the weight").format(basis.rank, basis.share)
 
     def _enlarge(self, index: Index) -> None:
         if index.isValid():

@@ -12,6 +12,7 @@ from vehicle_gui.ui.widgets import Column, Dialog, RowTable, column, label, row
 class ApplyDialog(Dialog):
     def __init__(self, parent: QWidget, preview: Preview, in_force: Trial | None, retrained: Trial | None):
         super().__init__(parent, parent.tr("Apply tuning"), parent.tr("Apply"))
+        self.setMinimumWidth(620)
         heading = (
             self.tr("Use the retrained verifier, with a threshold of {1:.3f}?")
             if retrained
@@ -38,5 +39,8 @@ class ApplyDialog(Dialog):
             self.body.addLayout(sides, 1)
         else:
             self.body.addWidget(label(self.tr("No case would open or close now.")))
+        if preview.rough:
+            words = self.tr("Plates are still being judged by the newest calibration, so a few may differ.")
+            self.body.addWidget(label(words, "warning", wrap=True))
         note = self.tr("Verdicts stay as they are, and so do cases with another finding. You can undo this.")
         self.body.addWidget(label(note, "muted", wrap=True))

@@ -4,11 +4,12 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QResizeEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
+from vehicle_gui.reports.heat import overlay
 from vehicle_gui.services import heatmaps, sightings
 from vehicle_gui.services.tuning.measurement import CloseCall, Measurement
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
-from vehicle_gui.ui.heatmaps import HeatLegend, PartsBar, overlay
+from vehicle_gui.ui.heatmaps.legend import HeatLegend, PartsBar
 from vehicle_gui.ui.tiles import TileList, write_caption
 from vehicle_gui.ui.widgets import (
     STRETCH,
@@ -66,8 +67,10 @@ class CloseCalls(QWidget):
                 self._faces = {face: self._faces[face] for face in wanted & self._faces.keys()}
             self._faces.update(faces)
             self._threshold = threshold
-            self.same.source.set_rows(same)
-            self.different.source.set_rows(different)
+            for strip, calls in (self.same, same), (self.different, different):
+                if calls != strip.source.rows:
+                    strip.source.set_rows(calls)
+                strip.viewport().update()
 
         self.context.jobs.query(load, show, owner=self, key="faces")
 
@@ -78,7 +81,9 @@ class CloseCalls(QWidget):
         return (self.tr("False alarm"), "danger") if call.genuine else (self.tr("Told apart"), "muted")
 
     def _describe(self, call: CloseCall) -> str:
-        return self.tr("{0}, at {1:.3f}. Double-click to see why.").format(self._outcome(call)[0], call.score)
+        return self.tr("{0}, at {1:.3f}. Double-click or press Enter to see why.").format(
+            self._outcome(call)[0], call.score
+        )
 
     def _draw(self, painter: QPainter, tile: QRectF, call: CloseCall) -> None:
         height = tile.height() - painter.fontMetrics().height() - 2

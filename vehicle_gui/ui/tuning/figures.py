@@ -85,7 +85,7 @@ class FiguresCard(Card):
         )
         set_role(self.trust, "caption" if measurement.enough else "warning")
         self.trust.setText(
-            self.tr("“Likely” is the 95% interval. Each plate is scored by a model that never saw it.")
+            self.tr("“Likely” is the 95% interval. A clone counts as a false alarm until it has its verdict.")
             if measurement.enough
             else self.tr("Too few pairs to tune by: {0} of the {1} repeat plates needed.").format(
                 measurement.repeat_plates, ENOUGH_PLATES
