@@ -19,6 +19,7 @@ from vehicle_gui.domain.errors import UserError
 from vehicle_gui.services.site import open_site
 from vehicle_gui.ui import app, has_display
 from vehicle_gui.ui.main_window import MainWindow
+from vehicle_gui.ui.review import desk
 from vehicle_gui.vision.images import jpeg
 
 PATIENCE_SECONDS = 120
@@ -75,8 +76,10 @@ def cloned_traffic(tmp_path):
 
 
 def test_a_folder_is_added_its_case_settled_and_the_verdict_found_after_a_restart(
-    operate, cloned_traffic, qtbot, tmp_path
+    operate, cloned_traffic, qtbot, tmp_path, monkeypatch
 ):
+    monkeypatch.setattr(desk, "GLANCE_MS", 0)
+
     def first_run():
         window = the_window()
         yield lambda: window.current_page() and window.current_page().welcome.isVisible()

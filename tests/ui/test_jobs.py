@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, QTimer
 from shiboken6 import delete
 
 from vehicle_gui.domain.errors import UserError
-from vehicle_gui.ui import page
+from vehicle_gui.ui.page import Page
 
 
 def until_cancelled(progress):
@@ -108,16 +108,15 @@ def test_a_worker_that_allocates_collects_no_garbage(context, settle, eventually
     assert collected == [threading.get_ident()]
 
 
-def test_a_slow_page_is_answered_however_often_its_data_changes(context, qtbot, eventually, monkeypatch):
-    class Slow(page.Page):
+def test_a_slow_page_is_answered_however_often_its_data_changes(context, qtbot, eventually):
+    class Slow(Page):
         def refresh(self):
             context.jobs.query(lambda: time.sleep(0.2), shown.append, self, "slow")
 
     shown = []
-    monkeypatch.setattr(page, "REFRESH_MS", 10)
     qtbot.addWidget(slow := Slow(context))
     changes = QTimer(slow, interval=10)
-    slow.refresh_on(changes.timeout)
+    slow.refresh_on(changes.timeout, every_ms=10)
     changes.start()
     slow.show()
     eventually(lambda: len(shown) >= 2)

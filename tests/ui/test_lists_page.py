@@ -63,7 +63,8 @@ def test_unknown_columns_are_mapped_by_hand(page, site, dialog, settle, table, c
     page.import_registry(table("id,tag,brand name\n7,AB12CDE,Toyota\n8,XY34FHK,Kia\n"))
     settle()
     preview = dialog()
-    assert not preview.action_button.isEnabled() and preview.rows.empty.isVisible()
+    assert not preview.action_button.isEnabled() and preview.file_table.isVisible()
+    assert preview.file_table.model().index(0, 1).data() == "AB12CDE"
     choose(preview.fields["plate"], "tag")
     choose(preview.fields["make"], "brand name")
     preview.action_button.click()

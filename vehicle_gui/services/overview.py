@@ -9,7 +9,7 @@ from vehicle_gui.domain.registry import RegistryImport
 from vehicle_gui.domain.sightings import Sighting, SightingFilter
 from vehicle_gui.domain.verifier import Version
 from vehicle_gui.services import alerts, audit, search, sightings
-from vehicle_gui.services.cameras import list_cameras
+from vehicle_gui.services.cameras import list_cameras, sample_picture
 from vehicle_gui.services.cases import case_counts
 from vehicle_gui.services.retention import StorageSettings
 from vehicle_gui.services.site import Site
@@ -72,6 +72,12 @@ def pulse(site: Site) -> Pulse:
         models=models,
         alerts=alerts.open_alerts(site),
     )
+
+
+def latest_picture(site: Site, camera: Camera) -> bytes | None:
+    """The frame of its newest sighting, which needs no look at the folder; else any recent picture."""
+    newest = search.search(site, SightingFilter(camera_id=camera.id), limit=1, record=False)
+    return (sightings.frame_bytes(site, newest[0].id) if newest else None) or sample_picture(site, camera)
 
 
 def overview(site: Site) -> Overview:

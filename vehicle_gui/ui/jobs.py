@@ -16,6 +16,7 @@ from shiboken6 import isValid
 
 from vehicle_gui.domain.errors import CancelledError, UserError
 from vehicle_gui.domain.progress import Progress
+from vehicle_gui.ui.translation import tr
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -224,4 +225,4 @@ def explain(error: BaseException) -> str:
     if isinstance(error, UserError):
         return str(error)
     cause = str(error).partition("\n")[0] or type(error).__name__
-    return Jobs.tr("That did not work: {cause}. The site's log has the details.").format(cause=cause)
+    return tr("That did not work: {cause}. The site's log has the details.").format(cause=cause)

@@ -82,8 +82,7 @@ class MainWindow(QMainWindow):
         preferences.save()
         if preferences.watch_at_start:
             self.watcher.start()
-        jobs = self.context.jobs
-        QTimer.singleShot(SETTLED_MS, self, lambda: jobs.start("", import_pages, key="pages"))
+        QTimer.singleShot(SETTLED_MS, self, self._import_pages)
 
         def ask(pulse: Pulse) -> None:
             # A first run and the demo have no shift to start.
@@ -92,6 +91,10 @@ class MainWindow(QMainWindow):
 
         if ask_name and preferences.ask_name:
             self.monitor.once(ask)
+
+    def _import_pages(self) -> None:
+        """A page that fails says so when it is opened."""
+        self.context.jobs.start("", import_pages, key="pages", on_error=lambda _: None)
 
     def ask_operator(self) -> None:
         dialog = OperatorDialog(self, self.context.site)

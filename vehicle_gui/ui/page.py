@@ -24,7 +24,7 @@ class Page(QWidget):
         self.body.setSpacing(theme.GAP)
         self.subtitle = ElidedLabel(role="muted")
         self._keys: list[tuple[str, str]] = []
-        self._refresh_timer = QTimer(self, singleShot=True, interval=REFRESH_MS)
+        self._refresh_timer = QTimer(self, singleShot=True)
         self._refresh_timer.timeout.connect(self._refresh_if_shown)
 
     def make_header(self, title: str, *controls: QWidget) -> QHBoxLayout:
@@ -42,8 +42,9 @@ class Page(QWidget):
     def refresh(self) -> None:
         """Load what the page shows. Called each time it is shown."""
 
-    def refresh_on(self, *signals: SignalInstance) -> None:
-        """Refresh after these signals too: at most twice a second, and only while shown."""
+    def refresh_on(self, *signals: SignalInstance, every_ms: int = REFRESH_MS) -> None:
+        """Refresh after these signals too: no more often than `every_ms`, and only while shown."""
+        self._refresh_timer.setInterval(every_ms)
         for signal in signals:
             signal.connect(self._refresh_soon)
 

@@ -51,7 +51,9 @@ class AuditPage(Page):
         self.body.addWidget(self.results, 1)
         self.setFocusProxy(self.table)
         self.table.source.more_wanted.connect(self._load_more)
-        self.table.row_activated.connect(lambda entry: entry.plate and context.show_plate(entry.plate))
+        self.table.row_activated.connect(
+            lambda entry: context.show_plate(entry.plate) if entry.plate else None
+        )
         self.add_shortcut("Ctrl+E", self.tr("Export these entries as CSV"), self._ask_export)
         context.audit_changed.connect(self._follow)
 

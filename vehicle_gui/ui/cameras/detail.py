@@ -1,6 +1,7 @@
 """The chosen camera: its picture, its settings, and its problem files."""
 
 import os
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
@@ -9,10 +10,12 @@ from PySide6.QtWidgets import QWidget
 from vehicle_gui.domain.cameras import Camera
 from vehicle_gui.domain.health import CameraHealth, Problem
 from vehicle_gui.services import health
+from vehicle_gui.services.overview import latest_picture
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.cameras.table import clock_text
 from vehicle_gui.ui.cameras.zones import ZoneView, camera_picture
 from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import (
     STRETCH,
     Card,
@@ -36,9 +39,8 @@ class CameraCard(Card):
     def __init__(self, context: Context, *buttons: QWidget):
         super().__init__(" ")
         self._context = context
-        self._pictured: tuple[int, str, bool] | None = None
-        for each in buttons:
-            self.header.addWidget(each)
+        self._pictured: tuple[int, str, int] | None = None
+        self.add_controls(*buttons)
         self.view = ZoneView(self.tr("The camera's picture, with its ignore zones"))
         self.folder = ElidedLabel(mode=Qt.TextElideMode.ElideMiddle)
         self.time_zone, self.position, self.names, self.formats, self.zones = (
@@ -54,7 +56,7 @@ class CameraCard(Card):
             (self.tr("Ignore zones"), self.zones),
         )
         self.body.addLayout(
-            row((self.view, 1), (column(self.trouble, facts, STRETCH), 1), spacing=theme.GAP), 1
+            row((self.view, 1), (column(STRETCH, self.trouble, facts, STRETCH), 1), spacing=theme.GAP), 1
         )
 
     def show_camera(self, state: CameraHealth) -> None:
@@ -73,24 +75,24 @@ class CameraCard(Card):
             troubles.append(text.format(off=clock_text(state)))
         self.trouble.setText(" ".join(troubles))
         self.trouble.setVisible(bool(troubles))
-        if self._pictured != (wanted := (camera.id, camera.folder, state.frames > 0)):
-            self._pictured = wanted
-            self.view.set_image(None)
-            self._context.jobs.query(
-                lambda: camera_picture(self._context.site, camera), self._show, self, "picture"
-            )
+        before, self._pictured = self._pictured, (camera.id, camera.folder, state.sightings)
+        if before != self._pictured:
+            if before and before[0] != camera.id:
+                self.view.set_image(None)
+            read = partial(latest_picture, self._context.site, camera)
+            self._context.jobs.query(lambda: camera_picture(read), self._show, self, "picture")
 
     def _show(self, image: QImage) -> None:
-        self.view.set_image(image, placeholder=self.tr("No picture yet"))
+        self.view.set_image(image, placeholder=self.tr("No picture yet"), keep_view=True)
 
 
 class ProblemsCard(Card):
     def __init__(self, context: Context):
-        super().__init__(Card.tr("Problem files"))
+        super().__init__(tr("Problem files"))
         self._context = context
         self._camera: Camera | None = None
         self.retry_button = button(self.tr("Retry all"), self.retry, "refresh")
-        self.header.addWidget(self.retry_button)
+        self.add_controls(self.retry_button)
         self.retry_button.hide()
         columns = [
             Column(self.tr("File"), lambda problem: os.path.basename(problem.file), 170),

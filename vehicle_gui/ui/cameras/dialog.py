@@ -1,6 +1,7 @@
 """Adds or edits a camera."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from zoneinfo import available_timezones
 
@@ -14,6 +15,7 @@ from vehicle_gui.ui import theme
 from vehicle_gui.ui.cameras.tabs import FormatsTab, NamesTab, ZonesTab
 from vehicle_gui.ui.cameras.zones import camera_picture
 from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import (
     Dialog,
     Picture,
@@ -35,11 +37,7 @@ class CameraDialog(Dialog):
     def __init__(
         self, parent: QWidget, context: Context, camera: Camera | None = None, folder: Path | None = None
     ):
-        title, action = (
-            (Dialog.tr("Edit camera"), Dialog.tr("Save"))
-            if camera
-            else (Dialog.tr("Add a camera"), Dialog.tr("Add camera"))
-        )
+        title, action = (tr("Edit camera"), tr("Save")) if camera else (tr("Add a camera"), tr("Add camera"))
         super().__init__(parent, title, action)
         self.resize(860, 580)
         self._context = context
@@ -138,14 +136,14 @@ class CameraDialog(Dialog):
             self.names.preview()
 
     def _load_picture(self) -> None:
-        site = self._context.site
         camera = replace(self._camera, folder=self.folder.text(), time_zone="UTC")
+        read = partial(cameras.sample_picture, self._context.site, camera)
 
         def show(image: QImage) -> None:
             self.picture.set_image(image, self.tr("No picture in this folder yet. An empty folder is fine."))
             self.zones.show_picture(image)
 
-        self._context.jobs.query(lambda: camera_picture(site, camera), show, owner=self, key="picture")
+        self._context.jobs.query(lambda: camera_picture(read), show, owner=self, key="picture")
 
 
 def _time_zones() -> tuple[list[str], str]:

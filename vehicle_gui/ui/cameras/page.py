@@ -29,6 +29,7 @@ from vehicle_gui.ui.widgets import (
     splitter,
 )
 
+COUNTING_MS = 1500  # counting takes processor time from the scan that it shows
 AGEING_MS = 15_000  # "2 min ago" goes stale, and another computer may be scanning
 
 
@@ -72,7 +73,9 @@ class CamerasPage(Page):
         context.scan_changed.connect(self._show_scan)
         ageing = QTimer(self, interval=AGEING_MS)
         ageing.start()
-        self.refresh_on(context.cameras_changed, context.sightings_changed, ageing.timeout)
+        self.refresh_on(
+            context.cameras_changed, context.sightings_changed, ageing.timeout, every_ms=COUNTING_MS
+        )
 
     def refresh(self) -> None:
         site = self.context.site

@@ -1,19 +1,16 @@
 """Every camera's health at a glance."""
 
-from PySide6.QtCore import QCoreApplication, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from vehicle_gui.domain.health import CameraHealth
 from vehicle_gui.ui import theme
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import Column, RowTable, format_age
 from vehicle_gui.ui.widgets.tables import PaintedCell
 
 STATUS_COLOURS = {"watched": "good", "offline": "danger", "paused": "warning", "idle": "muted"}
 PLOT_COLUMN = 3
-
-
-def tr(text: str) -> str:
-    return QCoreApplication.translate("cameras", text)
 
 
 def status_text(health: CameraHealth) -> str:

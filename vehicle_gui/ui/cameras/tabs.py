@@ -99,7 +99,8 @@ class FormatsTab(QWidget):
         super().__init__()
         self.countries = {name: QCheckBox(name) for name in PRESETS}
         chosen = {text.casefold() for text in formats}
-        grid = QGridLayout(verticalSpacing=theme.GAP)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(theme.GAP)
         for number, (name, box) in enumerate(self.countries.items()):
             box.setToolTip(tooltip(", ".join(PRESETS[name])))
             box.setChecked(name.casefold() in chosen)

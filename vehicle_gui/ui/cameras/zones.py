@@ -1,15 +1,13 @@
 """Ignore zones on a camera's own picture: shown, and drawn by mouse or keyboard."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPen
 
-from vehicle_gui.domain.cameras import Camera
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.geometry import Box
-from vehicle_gui.services.cameras import sample_picture
-from vehicle_gui.services.site import Site
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import FrameView, frame_image
 from vehicle_gui.ui.widgets.frame_view import ARROWS
 
@@ -21,10 +19,10 @@ SHADE = "#ff6b5e"
 WIDEST = 1600
 
 
-def camera_picture(site: Site, camera: Camera) -> QImage:
+def camera_picture(read: Callable[[], bytes | None]) -> QImage:
     """A null image if the camera has none. Zones are in shares, so a smaller picture serves as well."""
     try:
-        image = frame_image(sample_picture(site, camera))
+        image = frame_image(read())
     except (UserError, OSError):
         return QImage()
     return (
@@ -66,7 +64,7 @@ class ZoneEditor(ZoneView):
     changed = Signal()
 
     def __init__(self) -> None:
-        super().__init__(ZoneView.tr("Ignore zones"))
+        super().__init__(tr("Ignore zones"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setAccessibleDescription(

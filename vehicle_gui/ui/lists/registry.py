@@ -10,6 +10,7 @@ from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.lists.importing import LeftOutDialog, choose_table
 from vehicle_gui.ui.lists.registry_dialog import RegistryDialog
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import (
     Card,
     Column,
@@ -33,13 +34,12 @@ from vehicle_gui.ui.widgets import (
 
 class RegistryCard(Card):
     def __init__(self, context: Context):
-        super().__init__(Card.tr("Registry"))
+        super().__init__(tr("Registry"))
         self._context = context
         self.in_force: RegistryImport | None = None
         self.replace_button = button(self.tr("Replace…"), self.choose_file, "tray-arrow-up")
         self.remove_button = icon_button("trash-can-outline", self.tr("Remove the registry"), self.remove)
-        self.header.addWidget(self.replace_button)
-        self.header.addWidget(self.remove_button)
+        self.add_controls(self.replace_button, self.remove_button)
         self.plates = Figure(self.tr("Registered plates"))
         self.file, self.time, self.unused = ElidedLabel(), ElidedLabel(), ElidedLabel()
         facts = form(

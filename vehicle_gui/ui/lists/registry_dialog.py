@@ -1,5 +1,6 @@
 """A registry file's first rows as they would be imported, and the choice of its columns."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -10,6 +11,7 @@ from vehicle_gui.services.registry_import import Preview, PreviewRow, preview
 from vehicle_gui.sources.tables import WORKBOOKS
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import (
     Column,
     Dialog,
@@ -30,11 +32,15 @@ from vehicle_gui.ui.widgets import (
 ENCODINGS = ("UTF-8", "UTF-16", *(f"Windows-{page}" for page in range(1250, 1259)), "GB18030", "Big5")
 
 
+def _cell(place: int, cells: list[str]) -> str:
+    return cells[place] if place < len(cells) else ""
+
+
 class RegistryDialog(Dialog):
     chosen = Signal(object, object)  # the columns, and the encoding or None
 
     def __init__(self, parent: QWidget, context: Context, path: Path, in_force: RegistryImport | None):
-        super().__init__(parent, Dialog.tr("Import a registry"), Dialog.tr("Import"))
+        super().__init__(parent, tr("Import a registry"), tr("Import"))
         self.resize(940, 600)
         self._context, self._path = context, path
         self._columns: dict[str, str | None] = {}  # the operator's own choices; the others go by name
@@ -64,6 +70,8 @@ class RegistryDialog(Dialog):
         ]
         self.table = RowTable(self.tr("The first rows, as they would be imported"), columns)
         self.rows = OrEmpty(self.table, EmptyState("table-column", self.tr("Reading…")))
+        self.file_table = RowTable(self.tr("The first rows, as they are in the file"), [])
+        self.rows.addWidget(self.file_table)
         self.remark = label(wrap=True)
         how = self.tr("Columns are matched by name. Check the rows below, and choose any that is wrong.")
         self.body.addLayout(column(ElidedLabel(path.name, "heading"), label(how, "muted", wrap=True)))
@@ -106,10 +114,20 @@ class RegistryDialog(Dialog):
         for name, field in self.fields.items():
             set_options(field, [(self.tr("None"), None), *offered])
             select(field, str(found.columns[name] + 1) if name in found.columns else None)
-        if found.problem or not found.rows:
-            self._refuse(found.problem or self.tr("The file has only a header."))
+        if found.problem:
+            self._show_file([title for title, _ in offered], found.cells, found.problem)
+        elif not found.rows:
+            self._refuse(self.tr("The file has only a header."))
         else:
             self._show_rows(found.rows)
+
+    def _show_file(self, titles: list[str], rows: list[list[str]], problem: str) -> None:
+        """Seeing the cells, the operator can tell which column is which."""
+        columns = [Column(title, partial(_cell, place), 150) for place, title in enumerate(titles)]
+        self.file_table.set_columns(columns, rows)
+        self.rows.setCurrentWidget(self.file_table)
+        self.remark.setText(problem)
+        set_role(self.remark, "warning")
 
     def _show_rows(self, rows: list[PreviewRow]) -> None:
         usable = sum(one.problem is None for one in rows)
@@ -122,6 +140,6 @@ class RegistryDialog(Dialog):
         self.action_button.setEnabled(True)
 
     def _refuse(self, why: str) -> None:
-        self.rows.empty.set_text(self.tr("This cannot be imported yet"), why)
+        self.rows.empty.set_text(self.tr("This file cannot be imported"), why)
         self.rows.set_empty(True)
         self.remark.clear()

@@ -10,7 +10,8 @@ from vehicle_gui.services import watchlist
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.lists.importing import LeftOutDialog, choose_table
-from vehicle_gui.ui.lists.watchlist_dialog import WatchlistDialog, last_day
+from vehicle_gui.ui.lists.watchlist_dialog import WatchlistDialog
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import (
     STRETCH,
     Card,
@@ -22,6 +23,7 @@ from vehicle_gui.ui.widgets import (
     confirm,
     export_csv,
     format_count,
+    format_date,
     format_time,
     label,
     panel,
@@ -38,14 +40,13 @@ def _expired(entry: WatchlistEntry) -> bool:
 
 class WatchlistCard(Card):
     def __init__(self, context: Context):
-        super().__init__(Card.tr("Watchlist"))
+        super().__init__(tr("Watchlist"))
         self._context = context
         self._containing = ""
         self.import_button = button(self.tr("Import…"), self._ask_import, "tray-arrow-up")
         self.export_button = button(self.tr("Export CSV…"), self.ask_export, "tray-arrow-down")
         self.add_button = button(self.tr("Add a plate…"), self.add, "plus", "primary")
-        for each in (self.import_button, self.export_button, self.add_button):
-            self.header.addWidget(each)
+        self.add_controls(self.import_button, self.export_button, self.add_button)
         self.filter = search_field(self.tr("Search the watchlist"), self.tr("Plate or reason"), self._search)
         self.filter.setFixedWidth(220)
         self.count = label(role="muted")
@@ -177,4 +178,4 @@ class WatchlistCard(Card):
     def _expiry(self, entry: WatchlistEntry) -> str:
         if entry.expires is None:
             return self.tr("Never")
-        return self.tr("Expired") if _expired(entry) else last_day(entry.expires).toString("d MMM yyyy")
+        return self.tr("Expired") if _expired(entry) else format_date(watchlist.last_day(entry.expires))

@@ -1,30 +1,23 @@
 """Adds a plate to the watchlist, or changes its reason and expiry."""
 
-from datetime import datetime, timedelta
-
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QLineEdit, QWidget
 
 from vehicle_gui.domain.cases import WatchlistEntry
 from vehicle_gui.services import watchlist
 from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import STRETCH, Dialog, form, label, row
 
 SUGGESTED_DAYS = 30
-
-
-def last_day(expires: datetime) -> QDate:
-    """An entry that expires at midnight is listed until the day before."""
-    local = (expires - timedelta(microseconds=1)).astimezone()
-    return QDate(local.year, local.month, local.day)
 
 
 class WatchlistDialog(Dialog):
     def __init__(
         self, parent: QWidget, context: Context, entry: WatchlistEntry | None = None, plate: str = ""
     ):
-        title = Dialog.tr("Edit watchlist entry") if entry else Dialog.tr("Add to the watchlist")
-        super().__init__(parent, title, Dialog.tr("Save") if entry else Dialog.tr("Add"))
+        title = tr("Edit watchlist entry") if entry else tr("Add to the watchlist")
+        super().__init__(parent, title, tr("Save") if entry else tr("Add"))
         self.setMinimumWidth(520)
         self._context = context
         self.plate = QLineEdit(entry.plate if entry else plate)
@@ -42,7 +35,9 @@ class WatchlistDialog(Dialog):
         self.expires.toggled.connect(self.day.setEnabled)
         if entry and entry.expires:
             self.expires.setChecked(True)
-            self.day.setDate(last_day(entry.expires))
+            self.day.setDate(
+                QDate.fromString(watchlist.last_day(entry.expires).isoformat(), Qt.DateFormat.ISODate)
+            )
         what = self.tr("The plate opens a case and raises an alert whenever it passes a camera.")
         self.body.addWidget(label(what, "muted", wrap=True))
         self.body.addLayout(

@@ -16,6 +16,7 @@ from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.preferences import Preferences
 from vehicle_gui.ui.settings import sites
 from vehicle_gui.ui.settings.erase import EraseDialog
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import (
     STRETCH,
     Dialog,
@@ -49,7 +50,7 @@ class SettingsDialog(Dialog):
     theme_chosen = Signal(str)
 
     def __init__(self, parent: QWidget, context: Context, saved: SiteSettings):
-        super().__init__(parent, Dialog.tr("Settings"), Dialog.tr("Save"))
+        super().__init__(parent, tr("Settings"), tr("Save"))
         self.setMinimumWidth(620)
         self._context, self._saved = context, saved
         self.tabs = QTabWidget()
@@ -95,7 +96,8 @@ class SettingsDialog(Dialog):
 
     def _storage_tab(self, storage: StorageSettings, usage: Usage) -> QLayout:
         self.expire = QCheckBox(self.tr("Delete sightings older than"))
-        self.days = QSpinBox(minimum=1, maximum=36_500, suffix=self.tr(" days"), enabled=False)
+        self.days = QSpinBox(minimum=1, maximum=36_500, suffix=self.tr(" days"))
+        self.days.setEnabled(False)
         self.days.setAccessibleName(self.tr("Retention period"))
         self.days.setValue(storage.retention_days or SUGGESTED_DAYS)
         self.expire.toggled.connect(self.days.setEnabled)
@@ -197,6 +199,6 @@ class SettingsDialog(Dialog):
         def follow_up() -> None:
             context.cases_changed.emit()
             if storage != saved.storage:
-                context.jobs.start(Dialog.tr("Tidying storage"), tidy, on_end=context.sightings_deleted.emit)
+                context.jobs.start(tr("Tidying storage"), tidy, on_end=context.sightings_deleted.emit)
 
         self.save(context, write, follow_up)

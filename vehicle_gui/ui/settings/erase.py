@@ -4,12 +4,13 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from vehicle_gui.services.erasure import ErasurePreview, erase_plate, preview_erasure
 from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import Dialog, confirm, form, format_count, label
 
 
 class EraseDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context):
-        super().__init__(parent, Dialog.tr("Erase a plate"), Dialog.tr("Show what would go"))
+        super().__init__(parent, tr("Erase a plate"), tr("Show what would go"))
         self._context = context
         self.plate = QLineEdit()
         what = self.tr(

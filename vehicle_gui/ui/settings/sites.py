@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QWidget
 
 from vehicle_gui.domain.errors import UserError
@@ -12,11 +11,8 @@ from vehicle_gui.services import backup
 from vehicle_gui.services.site import is_site, open_site
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.jobs import Job
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import choose_folder, confirm
-
-
-def tr(text: str) -> str:
-    return QCoreApplication.translate("sites", text)
 
 
 def choose_site(parent: QWidget, context: Context) -> None:

@@ -11,6 +11,7 @@ from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.preferences import Preferences
 from vehicle_gui.ui.shell.notifications import Notifier
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import (
     STRETCH,
     Column,
@@ -67,8 +68,8 @@ class AlertBanner(Banner):
 
     def __init__(self, context: Context):
         time = label(role="muted")
-        more, case = button("", role="quiet"), button(Banner.tr("Open case"))
-        super().__init__("warning", "bell-outline", Banner.tr("Acknowledge"), time, more, case)
+        more, case = button("", role="quiet"), button(tr("Open case"))
+        super().__init__("warning", "bell-outline", tr("Acknowledge"), time, more, case)
         self.context = context
         self.time, self.more_button, self.case_button = time, more, case
         self.alerts: list[Alert] = []
@@ -98,11 +99,12 @@ class AlertBanner(Banner):
 
     def acknowledge(self, chosen: Sequence[Alert]) -> None:
         site = self.context.site
-        self.context.jobs.query(
-            lambda: [alerts.acknowledge(site, alert.id) for alert in chosen],
-            lambda _: self.context.alerts_changed.emit(),
-            owner=self,
-        )
+
+        def write() -> None:
+            for alert in chosen:
+                alerts.acknowledge(site, alert.id)
+
+        self.context.jobs.query(write, lambda _: self.context.alerts_changed.emit(), owner=self)
 
     def _notify_of_new(self) -> None:
         """What was there when the window opened is in plain view already."""
@@ -117,7 +119,7 @@ class AlertBanner(Banner):
 
 class AlertsDialog(Dialog):
     def __init__(self, banner: AlertBanner):
-        super().__init__(banner.window(), Dialog.tr("Alerts"), Dialog.tr("Acknowledge all"))
+        super().__init__(banner.window(), tr("Alerts"), tr("Acknowledge all"))
         self.resize(860, 400)
         self._banner = banner
         columns = [
@@ -146,7 +148,8 @@ class AlertsDialog(Dialog):
 
 class Toast(QLabel):
     def __init__(self, window: QWidget):
-        super().__init__(window, objectName="toast", textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        super().__init__(window, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setObjectName("toast")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._timer = QTimer(self, singleShot=True, interval=TOAST_MS)
         self._timer.timeout.connect(self.hide)

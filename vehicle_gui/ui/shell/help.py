@@ -11,6 +11,7 @@ from vehicle_gui.services.logs import log_file
 from vehicle_gui.services.site import Site
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.page import Page
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import STRETCH, Dialog, Logo, column, form, label, row
 
 MOST_LINES = 21  # of a column that fits a laptop
@@ -18,7 +19,7 @@ MOST_LINES = 21  # of a column that fits a laptop
 
 class ShortcutSheet(Dialog):
     def __init__(self, window: QMainWindow, page: Page | None):
-        super().__init__(window, Dialog.tr("Keyboard shortcuts"))
+        super().__init__(window, tr("Keyboard shortcuts"))
         actions = [action for action in window.findChildren(QAction) if not action.shortcut().isEmpty()]
         everywhere = [(one.shortcut().toString(), one.iconText().rstrip("…")) for one in actions]
         groups = [(self.tr("Everywhere"), everywhere)]
@@ -30,7 +31,9 @@ class ShortcutSheet(Dialog):
 
 
 def _keys(title: str, keys: list[tuple[str, str]]) -> QVBoxLayout:
-    grid = QGridLayout(horizontalSpacing=theme.GAP, verticalSpacing=4)
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(theme.GAP)
+    grid.setVerticalSpacing(4)
     lines = ceil(len(keys) / ceil(len(keys) / MOST_LINES))
     for number, (sequence, description) in enumerate(keys):
         part, line = divmod(number, lines)
@@ -42,7 +45,7 @@ def _keys(title: str, keys: list[tuple[str, str]]) -> QVBoxLayout:
 
 class AboutDialog(Dialog):
     def __init__(self, parent: QWidget, site: Site):
-        super().__init__(parent, Dialog.tr("About vehicle-gui"))
+        super().__init__(parent, tr("About vehicle-gui"))
         self.setMinimumWidth(560)
         release = self.tr("Release {number}").format(number=metadata.version("vehicle-gui"))
         what = self.tr(

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from vehicle_gui.services.site import Site
 from vehicle_gui.ui.preferences import Preferences, put_first
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import Dialog, form, label, suggest, typed_choice
 
 LONGEST_NAME = 60
@@ -11,7 +12,7 @@ LONGEST_NAME = 60
 
 class OperatorDialog(Dialog):
     def __init__(self, parent: QWidget, site: Site):
-        super().__init__(parent, Dialog.tr("Start of shift"), Dialog.tr("Start shift"))
+        super().__init__(parent, tr("Start of shift"), tr("Start shift"))
         self._site = site
         self.name = typed_choice()  # a name that is filled in already gets confirmed by the next shift
         suggest(self.name, Preferences.load().operators)

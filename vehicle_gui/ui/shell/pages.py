@@ -1,23 +1,21 @@
 """The pages. They are imported only when needed, which keeps the start quick."""
 
-from PySide6.QtCore import QCoreApplication
-
 from vehicle_gui.domain.progress import Progress
 from vehicle_gui.ui.page import Page
+from vehicle_gui.ui.translation import tr
 
 
 def page_list() -> list[tuple[str, str, str, str]]:
     """Name, title, icon and purpose, in the rail's order."""
-    tr = QCoreApplication.translate
     return [
-        ("Review", tr("pages", "Review"), "compare", tr("pages", "Settle the cases")),
-        ("Sightings", tr("pages", "Sightings"), "car-outline", tr("pages", "Search every vehicle seen")),
-        ("Cameras", tr("pages", "Cameras"), "cctv", tr("pages", "Camera folders and their health")),
-        ("Tuning", tr("pages", "Tuning"), "tune-variant", tr("pages", "Missed clones against false alarms")),
-        ("Models", tr("pages", "Models"), "shape-outline", tr("pages", "Teach make and model")),
-        ("Lists", tr("pages", "Lists"), "format-list-bulleted", tr("pages", "Registry and watchlist")),
-        ("Audit", tr("pages", "Audit"), "history", tr("pages", "Who did what, and when")),
-        ("Overview", tr("pages", "Overview"), "home-outline", tr("pages", "What the site has learnt")),
+        ("Review", tr("Review"), "compare", tr("Settle the cases")),
+        ("Sightings", tr("Sightings"), "car-outline", tr("Search every vehicle seen")),
+        ("Cameras", tr("Cameras"), "cctv", tr("Camera folders and their health")),
+        ("Tuning", tr("Tuning"), "tune-variant", tr("Missed clones against false alarms")),
+        ("Models", tr("Models"), "shape-outline", tr("Teach make and model")),
+        ("Lists", tr("Lists"), "format-list-bulleted", tr("Registry and watchlist")),
+        ("Audit", tr("Audit"), "history", tr("Who did what, and when")),
+        ("Overview", tr("Overview"), "home-outline", tr("What the site has learnt")),
     ]
 
 

@@ -12,7 +12,8 @@ class Rail(QFrame):
     chosen = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(objectName="rail")
+        super().__init__()
+        self.setObjectName("rail")
         self.setAccessibleName(self.tr("Pages"))
         self.current = ""
         self.buttons: dict[str, QToolButton] = {}
@@ -20,7 +21,10 @@ class Rail(QFrame):
         group = QButtonGroup(self)
         width = max(self.fontMetrics().horizontalAdvance(title) for _, title, _, _ in page_list()) + 10
         for number, (name, title, icon, purpose) in enumerate(page_list(), 1):
-            button = QToolButton(checkable=True, iconSize=QSize(24, 24), focusPolicy=Qt.FocusPolicy.TabFocus)
+            button = QToolButton()
+            button.setCheckable(True)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button.setIconSize(QSize(24, 24))
             button.setText(title)
             button.setIcon(theme.icon(icon, "muted"))
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)

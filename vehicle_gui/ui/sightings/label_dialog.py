@@ -5,12 +5,13 @@ from PySide6.QtWidgets import QWidget
 from vehicle_gui.domain.sightings import Sighting
 from vehicle_gui.services.make_model import class_names, correct_label
 from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import Dialog, form, label, suggest, typed_choice
 
 
 class LabelDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context, sighting: Sighting):
-        super().__init__(parent, Dialog.tr("Correct make and model"), Dialog.tr("Save"))
+        super().__init__(parent, tr("Correct make and model"), tr("Save"))
         self._context, self._sighting = context, sighting
         self.name = typed_choice(sighting.make_model or "")
         hint = self.tr(

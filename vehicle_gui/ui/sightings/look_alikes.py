@@ -14,6 +14,7 @@ from vehicle_gui.services.site import Site
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.sightings.detail import SightingDetail
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import (
     STRETCH,
     Card,
@@ -42,8 +43,8 @@ class _Found:
 
 
 def choose_photograph(parent: QWidget, context: Context) -> None:
-    kinds = Dialog.tr("Photographs (*.jpg *.jpeg *.png *.bmp *.webp *.tif *.tiff)")
-    choose_file(parent, Dialog.tr("Find the vehicle in a photograph"), kinds, context.vehicle_requested.emit)
+    kinds = tr("Photographs (*.jpg *.jpeg *.png *.bmp *.webp *.tif *.tiff)")
+    choose_file(parent, tr("Find the vehicle in a photograph"), kinds, context.vehicle_requested.emit)
 
 
 def _find(site: Site, source: int | Path) -> _Found:
@@ -56,7 +57,7 @@ def _find(site: Site, source: int | Path) -> _Found:
 
 class LookAlikesDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context, source: int | Path):
-        super().__init__(parent, Dialog.tr("Find this vehicle"))
+        super().__init__(parent, tr("Find this vehicle"))
         self.resize(parent.size() * 0.92)
         self._context = context
         self.wanted = Picture(self.tr("The vehicle to find"))

@@ -12,7 +12,7 @@ TEXT_WIDTH = 520  # a longer line is hard to read
 
 
 class Card(QFrame):
-    """A titled surface. Add to `body`, or to `header` for controls beside the title."""
+    """A titled surface. Add to `body`."""
 
     def __init__(self, title: str = "", *items: Item):
         super().__init__()
@@ -23,6 +23,12 @@ class Card(QFrame):
         self.body.setContentsMargins(theme.GAP, theme.GAP, theme.GAP, theme.GAP)
         self.setLayout(self.body)
         self.title.setVisible(bool(title))
+
+    def add_controls(self, *controls: QWidget) -> None:
+        """Beside the title, which keeps its place while they are hidden."""
+        for control in controls:
+            self.header.addWidget(control)
+        self.title.setMinimumHeight(self.fontMetrics().height() + 15)
 
 
 class Figure(QWidget):

@@ -26,7 +26,8 @@ def button(
     text: str, on_click: Callable[[], object] | None = None, icon: str = "", role: str = "", tip: str = ""
 ) -> QPushButton:
     """Roles: primary (one to a page), danger, quiet."""
-    widget = _Button(text, autoDefault=False, focusPolicy=Qt.FocusPolicy.TabFocus)
+    widget = _Button(text, autoDefault=False)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setProperty("role", role)
     widget.setToolTip(tooltip(tip))
     if icon:
@@ -38,7 +39,9 @@ def button(
 
 
 def icon_button(icon: str, name: str, on_click: Callable[[], object] | None = None) -> QToolButton:
-    widget = QToolButton(iconSize=QSize(18, 18), focusPolicy=Qt.FocusPolicy.TabFocus)
+    widget = QToolButton()
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setIconSize(QSize(18, 18))
     widget.setIcon(theme.icon(icon))
     widget.setAccessibleName(name)
     widget.setToolTip(tooltip(name))

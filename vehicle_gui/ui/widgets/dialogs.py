@@ -10,6 +10,7 @@ from shiboken6 import isValid
 from vehicle_gui.domain.progress import Progress
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets.controls import button
 from vehicle_gui.ui.widgets.layouts import column, row
 from vehicle_gui.ui.widgets.text import label
@@ -100,17 +101,18 @@ def export_csv(parent: QWidget, context: Context, name: str, write: Callable[[Pa
 
     def start(path: Path) -> None:
         def done(count: int) -> None:
-            rows = format_count(count, Dialog.tr("row"), Dialog.tr("rows"))
-            context.notify(Dialog.tr("Exported {rows} to {file}.").format(rows=rows, file=path.name))
+            rows = format_count(count, tr("row"), tr("rows"))
+            context.notify(tr("Exported {rows} to {file}.").format(rows=rows, file=path.name))
 
-        title = Dialog.tr("Exporting {file}").format(file=path.name)
+        title = tr("Exporting {file}").format(file=path.name)
         context.jobs.start(title, lambda progress: write(path, progress), done)
 
-    save_file(parent, Dialog.tr("Export as CSV"), name, start)
+    save_file(parent, tr("Export as CSV"), name, start)
 
 
 def _file_dialog(parent: QWidget, title: str, kinds: str, on_chosen: Callable[[Path], object]) -> QFileDialog:
     dialog = QFileDialog(parent, title, "", kinds)
+    dialog.resize(880, 520)  # where the desktop has no dialog of its own
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.fileSelected.connect(lambda path: on_chosen(Path(path)))
     return dialog

@@ -36,7 +36,8 @@ class FaceGallery(QListView):
     sighting_activated = Signal(object)  # Enter, or a double click
 
     def __init__(self, context: Context, name: str = "", tile_width: int = 180, multiple: bool = False):
-        super().__init__(uniformItemSizes=True, mouseTracking=True)
+        super().__init__(uniformItemSizes=True)
+        self.setMouseTracking(True)
         self.setAccessibleName(name or self.tr("Faces"))
         self.setProperty("role", "gallery")
         self.setFlow(QListView.Flow.LeftToRight)

@@ -69,7 +69,8 @@ def scrolled(layout: QLayout) -> QScrollArea:
     """Scrolls up and down when the window is too low."""
     content = panel(layout)
     content.setProperty("role", "scrolled")
-    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
     return area

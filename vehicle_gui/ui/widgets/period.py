@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from PySide6.QtCore import QDateTime
 from PySide6.QtWidgets import QComboBox, QDateTimeEdit
 
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets.dialogs import Dialog
 from vehicle_gui.ui.widgets.layouts import form
 from vehicle_gui.ui.widgets.wording import format_time
@@ -63,7 +64,7 @@ class PeriodChoice(QComboBox):
 
 class _DatesDialog(Dialog):
     def __init__(self, choice: PeriodChoice, period: Period):
-        super().__init__(choice, Dialog.tr("Choose dates"), Dialog.tr("Show"))
+        super().__init__(choice, tr("Choose dates"), tr("Show"))
         self._choice = choice
         now = datetime.now(UTC).replace(second=0, microsecond=0)
         self.since = _time_field(period[0] or now - timedelta(days=1))

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from functools import cache
 
-from PySide6.QtCore import QCoreApplication, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from vehicle_gui.domain.plates import CONFIDENT
 from vehicle_gui.domain.sightings import Sighting
 from vehicle_gui.ui import theme
+from vehicle_gui.ui.translation import tr
 
 # A plate looks the same in both themes.
 PAPER, INK, BAND, DOUBT = "#fbfbf8", "#14181d", "#2456b3", "#ffcf5c"
@@ -67,7 +68,7 @@ def paint_plate(
         painter.setBrush(Qt.BrushStyle.NoBrush)
     else:
         painter.setPen(QColor(theme.colours().muted))
-        painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, QCoreApplication.translate("plate", "No plate"))
+        painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, tr("No plate"))
     edge = Qt.PenStyle.DashLine if doubtful or not text else Qt.PenStyle.SolidLine
     painter.setPen(QPen(QColor(INK if text else theme.colours().outline), 1, edge))
     painter.drawRoundedRect(plate, radius, radius)

@@ -140,7 +140,8 @@ class RowTable(QTableView):
         self, name: str, columns: Sequence[Column], key: Callable[[Any], object] = lambda item: item
     ):
         """`key` tells which row is the same after `set_rows`, so that it stays selected."""
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
         self._key = key
         self.source = RowModel(columns, self)
@@ -150,17 +151,25 @@ class RowTable(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + ROW_PADDING)
+        self.horizontalHeader().setHighlightSections(False)
+        self._size_columns()
+        self.selectionModel().currentRowChanged.connect(self._announce)
+        self.activated.connect(self._activate)
+
+    def set_columns(self, columns: Sequence[Column], rows: Sequence[Any]) -> None:
+        self.source.columns = columns
+        self.source.set_rows(rows)
+        self._size_columns()
+
+    def _size_columns(self) -> None:
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
-        for place, column in enumerate(columns):
+        for place, column in enumerate(self.source.columns):
             if column.width:
                 header.resizeSection(place, column.width)
             else:
                 header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
             if column.plate:
                 self.setItemDelegateForColumn(place, PaintedCell(self.source, partial(_draw_plate, column)))
-        self.selectionModel().currentRowChanged.connect(self._announce)
-        self.activated.connect(self._activate)
 
     def wrap_rows(self) -> None:
         """Give long text more lines. Every row is then measured, so it is for a few hundred at most."""

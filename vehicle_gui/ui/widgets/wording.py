@@ -2,23 +2,26 @@
 
 from datetime import UTC, date, datetime
 
-from PySide6.QtCore import QCoreApplication, QLocale
+from PySide6.QtCore import QLocale
 
 from vehicle_gui.domain.sightings import Sighting, TimeSource
+from vehicle_gui.ui.translation import tr
+
+
+def format_date(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
 
 
 def format_time(time: datetime, seconds: bool = True) -> str:
     """In this computer's time zone: "14 Mar 2026, 08:15:30"."""
     local = time.astimezone()
-    return f"{local.day} {local:%b %Y, %H:%M}" + (f":{local:%S}" if seconds else "")
+    return f"{format_date(local)}, {local:%H:%M}" + (f":{local:%S}" if seconds else "")
 
 
 def format_short_time(time: datetime) -> str:
-    """Today "08:15", this year "14 Mar 08:15", and before that "14 Mar 2026"."""
-    local, today = time.astimezone(), date.today()
-    if local.date() == today:
-        return f"{local:%H:%M}"
-    return f"{local.day} {local:%b %H:%M}" if local.year == today.year else f"{local.day} {local:%b %Y}"
+    """Where there is little room: "14 Mar 08:15", or "08:15" for today."""
+    local = time.astimezone()
+    return f"{local:%H:%M}" if local.date() == date.today() else f"{local.day} {local:%b %H:%M}"
 
 
 def format_age(time: datetime) -> str:
@@ -27,10 +30,10 @@ def format_age(time: datetime) -> str:
     if not 0 <= minutes < 48 * 60:
         return format_time(time, seconds=False)
     if minutes == 0:
-        return QCoreApplication.translate("wording", "Just now")
+        return tr("Just now")
     if minutes < 120:
-        return QCoreApplication.translate("wording", "{n} min ago").format(n=minutes)
-    return QCoreApplication.translate("wording", "{n} hours ago").format(n=minutes // 60)
+        return tr("{n} min ago").format(n=minutes)
+    return tr("{n} hours ago").format(n=minutes // 60)
 
 
 def format_count(count: int, one: str, many: str) -> str:
@@ -43,10 +46,10 @@ def format_bytes(size: int) -> str:
 
 def time_source_text(source: TimeSource) -> str:
     return {
-        "sidecar": QCoreApplication.translate("wording", "sidecar"),
-        "name": QCoreApplication.translate("wording", "file name"),
-        "exif": QCoreApplication.translate("wording", "EXIF"),
-        "file": QCoreApplication.translate("wording", "file time"),
+        "sidecar": tr("sidecar"),
+        "name": tr("file name"),
+        "exif": tr("EXIF"),
+        "file": tr("file time"),
     }[source]
 
 
@@ -54,7 +57,7 @@ def make_model_text(sighting: Sighting) -> str:
     """The name with its confidence; empty on a site that has not been taught."""
     if sighting.make_model is None:
         asked = sighting.make_model_confidence is not None
-        return QCoreApplication.translate("wording", "Unknown model") if asked else ""
+        return tr("Unknown model") if asked else ""
     if sighting.make_model_confidence is None:
         return sighting.make_model
     return f"{sighting.make_model} · {sighting.make_model_confidence:.0%}"
