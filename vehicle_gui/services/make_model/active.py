@@ -51,3 +51,9 @@ def current_recipe(site: Site) -> Recipe:
 def class_names(site: Site) -> list[str]:
     with site.db.read() as c:
         return classifiers.class_names(c)
+
+
+def top_three(site: Site, sighting_id: int) -> list[tuple[str, float]]:
+    """The likeliest models with their confidences. Empty where an operator has labelled the sighting."""
+    with site.db.read() as c:
+        return classifiers.top_three(c, sighting_id)

@@ -40,7 +40,7 @@ def teach_folder(
     pictures = pictures[:MOST_LESSONS]
     found: dict[str, list[tuple[Path, Example]]] = {}
     paths = [path for path, _ in pictures]
-    analyses = analyse_files(site, paths, VisionSettings(), cropped, progress)
+    analyses = analyse_files(site, paths, VisionSettings(), cropped, progress, named=False)
     for (path, name), analysis in zip(pictures, analyses, strict=True):
         if isinstance(analysis, str) or not analysis.vehicles:
             unused.append((path, analysis if isinstance(analysis, str) else "No vehicle was found in it."))

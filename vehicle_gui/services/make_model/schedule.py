@@ -35,6 +35,11 @@ def is_due(c: Connection) -> bool:
     return bool(now["registry"]) and now["sightings"] - then["sightings"] >= needed
 
 
+def training_due(site: Site) -> bool:
+    with site.db.read() as c:
+        return is_due(c)
+
+
 def train_if_due(site: Site, progress: Progress = SILENT, relabel_at_most: int = RELABEL_AT_MOST) -> None:
     """Then names stored sightings again, the newest first. A long history takes several calls."""
     with site.db.read() as c:
