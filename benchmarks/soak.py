@@ -11,14 +11,15 @@ The frames are 64 x 36 pixels and state their vehicle in a comment, which stands
 """
 
 import argparse
+import math
 import os
 import random
 import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
-from dataclasses import replace
+from collections import Counter, deque
+from itertools import groupby
 from pathlib import Path
 from statistics import median
 
@@ -26,70 +27,89 @@ import psutil
 
 from tests import factories
 from tests.uploads import PRETEND, picture, put, stored
+from vehicle_gui.domain.cameras import Camera
 from vehicle_gui.services import health
 from vehicle_gui.services.site import Site, open_site
 from vehicle_gui.store import sightings
 
 VEHICLES = 250
-AHEAD = 600  # frames that the camera may be ahead of the scanner
+BURST = 10  # frames of one passage
+AHEAD = 1000  # frames that the camera may be ahead of the scanner
+FRAMES_PER_OUTAGE = 2500
+STALLED_SECONDS = 300
 
 
 def frame(n: int) -> tuple[str, str, bytes]:
     """Its name, plate and content."""
-    plate = factories.plate_name(n % VEHICLES)
-    return (
-        f"{factories.at(seconds=10 * n):%Y/%m/%d/%H/%Y%m%d-%H%M%S}.jpg",
-        plate,
-        picture(plate, n % VEHICLES, n),
-    )
+    passage, shot = divmod(n, BURST)
+    vehicle, taken = passage % VEHICLES, factories.at(minutes=2 * passage, seconds=shot)
+    plate = factories.plate_name(vehicle)
+    return f"{taken:%Y/%m/%d/%H/%Y%m%d-%H%M%S}.jpg", plate, picture(plate, vehicle, n)
+
+
+class ShakyCamera:
+    def __init__(self, camera: Camera, dice: random.Random) -> None:
+        self._camera, self._dice = camera, dice
+        self._unfinished: deque[tuple[float, int]] = deque()
+        self._written = self.cut_short = self.outages = 0
+
+    def upload_until(self, end: int) -> None:
+        while self._unfinished and time.monotonic() > self._unfinished[0][0]:
+            name, _, content = frame(self._unfinished.popleft()[1])
+            put(self._camera, name, content, modified=None)
+        for n in range(self._written, end):
+            name, _, content = frame(n)
+            if self._dice.random() < 0.02:
+                self._unfinished.append((time.monotonic() + 6, n))
+                content = content[: self._dice.randrange(len(content) - 20)]
+                self.cut_short += 1
+            put(self._camera, name, content, modified=None)
+            if n % FRAMES_PER_OUTAGE == FRAMES_PER_OUTAGE // 2:
+                self._vanish()
+        self._written = max(self._written, end)
+
+    def _vanish(self) -> None:
+        away = self._camera.folder + "-away"
+        os.rename(self._camera.folder, away)
+        time.sleep(self._dice.uniform(0.05, 1))
+        os.rename(away, self._camera.folder)
+        self.outages += 1
+
+
+def soak(site: Site, frames: int, kills: int) -> list[tuple[int, float]]:
+    """Returns the megabytes that the last process used, with the sightings stored by then."""
+    dice = random.Random(0)
+    camera = ShakyCamera(factories.add_camera(site), dice)
+    command = [sys.executable, *PRETEND, "scan", "--watch", "--site", str(site.folder)]
+    kill_at = sorted((dice.randrange(frames // 2) for _ in range(kills)), reverse=True)
+    process, moved_at = psutil.Popen(command, stderr=subprocess.DEVNULL), time.monotonic()
+    done, memory = 0, []
+    try:
+        while done < frames and time.monotonic() - moved_at < STALLED_SECONDS:
+            camera.upload_until(min(frames, done + AHEAD))
+            time.sleep(dice.uniform(0.05, 0.5))
+            before, done = done, count(site)
+            if done == before:
+                continue
+            moved_at = time.monotonic()
+            if not kill_at:
+                memory.append((done, process.memory_info().rss / 1e6))
+            elif done > kill_at[-1]:
+                kill_at.pop()
+                process.kill()
+                process.wait()
+                process, done = psutil.Popen(command, stderr=subprocess.DEVNULL), count(site)
+        time.sleep(3)  # for any double to show
+    finally:
+        process.terminate()
+        process.wait()
+    print(f"{kills - len(kill_at)} kills, {camera.outages} outages, {camera.cut_short:,} uploads cut short")
+    return memory
 
 
 def count(site: Site) -> int:
     with site.db.read() as c:
         return sightings.count(c)
-
-
-def soak(site: Site, frames: int, kills: int) -> list[float]:
-    """Returns the megabytes that the last process used as it went."""
-    camera, dice = factories.add_camera(site), random.Random(0)
-    away = replace(camera, folder=camera.folder + "-away")
-    command = [sys.executable, *PRETEND, "scan", "--watch", "--site", str(site.folder)]
-    kill_at = sorted((dice.randrange(frames // 2) for _ in range(kills)), reverse=True)
-    written, cut_short, outages, memory = 0, [], 0, []
-    process, moved_at, done = subprocess.Popen(command, stderr=subprocess.DEVNULL), time.monotonic(), 0
-    done_at_start = 0
-    try:
-        while done < frames and time.monotonic() - moved_at < 180:
-            time.sleep(dice.uniform(0.05, 0.3))
-            before, done = done, count(site)
-            moved_at = time.monotonic() if done > before else moved_at
-            if kill_at and done > max(kill_at[-1], done_at_start):
-                kill_at.pop()
-                process.kill()
-                process.wait()
-                process, done_at_start = subprocess.Popen(command, stderr=subprocess.DEVNULL), count(site)
-            elif not kill_at and done > max(before, 0.6 * frames):
-                memory.append(psutil.Process(process.pid).memory_info().rss / 1e6)
-            if written < frames and done > before and dice.random() < 0.04:
-                os.rename(camera.folder, away.folder)
-                outages += 1
-                time.sleep(dice.uniform(0.05, 1))
-                os.rename(away.folder, camera.folder)
-            while cut_short and time.monotonic() > cut_short[0][0]:
-                put(camera, *cut_short.pop(0)[1:], modified=None)
-            while written < min(frames, done + AHEAD + len(cut_short)):
-                name, _, content = frame(written)
-                if dice.random() < 0.02:
-                    cut_short.append((time.monotonic() + 6, name, content))
-                    content = content[: dice.randrange(len(content) - 20)]
-                put(camera, name, content, modified=None)
-                written += 1
-        time.sleep(3)  # for any double to show
-    finally:
-        process.terminate()
-        process.wait()
-    print(f"{kills - len(kill_at)} kills, {outages} outages of the folder")
-    return memory
 
 
 def main() -> None:
@@ -106,9 +126,10 @@ def main() -> None:
     expected = Counter((Path(name).name, plate) for name, plate, _ in map(frame, range(options.frames)))
     lost, doubled = (expected - found).total(), (found - expected).total()
     print(f"{found.total():,} sightings: {lost} lost, {doubled} doubled, {problems} problems left")
-    quarter = max(1, len(memory) // 4)
-    medians = [f"{median(memory[at : at + quarter]):.0f}" for at in range(0, len(memory), quarter)][:4]
-    print(f"Memory over the last 40% of the frames, by quarter: {', '.join(medians)} MB")
+    print("| Frames | Median MB | Most MB |\n|---|---|---|")
+    for tenth, samples in groupby(memory, lambda sample: math.ceil(10 * sample[0] / options.frames)):
+        sizes = [size for _, size in samples]
+        print(f"| to {tenth * options.frames // 10:,} | {median(sizes):.0f} | {max(sizes):.0f} |")
     print(f"Took {time.monotonic() - started:.0f} s")
     sys.exit(bool(lost or doubled or problems))
 
