@@ -23,7 +23,7 @@ def test_cases_review_and_undo(site, run_cli):
         case.id,
         PLATE,
         ["appearance"],
-        [3, 4],
+        [1, 4],
     )
     assert "Vehicle B" in run_cli("show", case.id).out
     run_cli("review", case.id, "clone", "--vehicle", "b", "--note", "No badge")

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _SINCE_VERDICT = 20  # later passages shown with a settled case
 
 
-class Comparison(NamedTuple):
+class PairScore(NamedTuple):
     """Two faces as today's verifier sees them."""
 
     heat: np.ndarray  # 2-D over the face, 0 to 1
@@ -182,7 +182,7 @@ def _stop(sighting: Sighting, rows: dict[int, PassageRow], vehicle: int | None, 
     return Stop(passage, vehicle, since_verdict)
 
 
-def compare_pair(site: Site, pair: tuple[Stop, ...]) -> Comparison | None:
+def compare_pair(site: Site, pair: tuple[Stop, ...]) -> PairScore | None:
     """None unless both faces can be judged, since heat would then point at nothing."""
     from vehicle_gui.services.calibrate import active_verifier
     from vehicle_gui.services.heatmaps import pair_heat
@@ -194,7 +194,7 @@ def compare_pair(site: Site, pair: tuple[Stop, ...]) -> Comparison | None:
         active, found = active_verifier(site), pair_heat(site, seen[0].id, seen[1].id)
     except UserError:  # the pictures and findings are evidence without it
         return None
-    return Comparison(found.heat, found.parts, active.threshold, active.version)
+    return PairScore(found.heat, found.parts, active.threshold, active.version)
 
 
 def save_report(site: Site, case: Case, path: Path, data: bytes) -> None:

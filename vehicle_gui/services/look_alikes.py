@@ -53,10 +53,12 @@ def _coder() -> str:
     return f"{EXTRACTOR} {digest.hexdigest()[:16]}"
 
 
-def index_new_faces(site: Site, progress: Progress = SILENT) -> None:
+def index_new_faces(site: Site, progress: Progress = SILENT, leave: int = 0) -> None:
+    """Up to `leave` of the newest faces may wait for the next search, which indexes them itself."""
     while True:
         with site.db.read() as c:
-            if not face_codes.uncoded(c, _coder()):
+            waiting = face_codes.uncoded(c, _coder())
+            if not waiting or waiting[0] + leave > sightings.newest_id(c):
                 return
         progress.step("Indexing faces")
         with site.db.write(durable=False) as c:

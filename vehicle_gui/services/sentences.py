@@ -9,7 +9,7 @@ from vehicle_gui.domain.sightings import Sighting
 from vehicle_gui.domain.spoken import spoken_duration, spoken_time
 from vehicle_gui.rules.registry import agrees
 from vehicle_gui.rules.travel import distance_km
-from vehicle_gui.services.evidence import Comparison, Evidence, Stop
+from vehicle_gui.services.evidence import Evidence, PairScore, Stop
 
 FINDING_TITLES: dict[FindingKind, str] = {
     "appearance": "Looks different",
@@ -44,7 +44,7 @@ def verdict_sentences(evidence: Evidence) -> list[Sentence]:
     return found
 
 
-def score_sentence(compared: Comparison) -> Sentence:
+def score_sentence(compared: PairScore) -> Sentence:
     score = sum(compared.parts.values())
     side = "below" if score < compared.threshold else "above"
     return Sentence(

@@ -47,7 +47,7 @@ def update_cases(site: Site, progress: Progress = SILENT, close_cases: bool = Fa
         done += len(ids)
     if basis.closing:
         finish_closing(site)
-    look_alikes.index_new_faces(site, progress)
+    look_alikes.index_new_faces(site, progress, leave=100)
     return changed
 
 

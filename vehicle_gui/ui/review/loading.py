@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QImage
 
 from vehicle_gui.services import sightings
-from vehicle_gui.services.evidence import Comparison, Evidence, case_evidence, compare_pair
+from vehicle_gui.services.evidence import Evidence, PairScore, case_evidence, compare_pair
 from vehicle_gui.services.site import Site
 from vehicle_gui.ui.widgets import crop_image, frame_image
 
@@ -15,7 +15,7 @@ class LoadedCase:
     evidence: Evidence
     faces: dict[int, QImage]  # by sighting id
     plates: dict[int, QImage]
-    compared: Comparison | None  # of the most telling pair, if the case was loaded ahead
+    compared: PairScore | None  # of the most telling pair, if the case was loaded ahead
 
 
 def load_case(site: Site, case_id: int, ahead: bool = False) -> LoadedCase:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
-from vehicle_gui.services.evidence import Comparison, Stop, compare_pair
+from vehicle_gui.services.evidence import PairScore, Stop, compare_pair
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.review.compared import MOST_BRIGHTNESS
@@ -28,7 +28,7 @@ from vehicle_gui.ui.widgets.frame_view import ZOOM_STEP
 class PairView(QWidget):
     """`tools` is placed by whoever shows the view."""
 
-    compared = Signal(object)  # a Comparison, or None
+    compared = Signal(object)  # a PairScore, or None
 
     def __init__(self, context: Context):
         super().__init__()
@@ -36,7 +36,7 @@ class PairView(QWidget):
         self.loaded: LoadedCase | None = None
         self.stops: tuple[Stop, ...] = ()
         self._frames: dict[int, QImage] = {}
-        self._heat: Comparison | None = None
+        self._heat: PairScore | None = None
         self.sides = (
             Side(self.tr("Left picture"), lambda: self.find_vehicle(0)),
             Side(self.tr("Right picture"), lambda: self.find_vehicle(1)),
@@ -135,11 +135,11 @@ class PairView(QWidget):
         self._frames = frames
         self._draw()
 
-    def _heat_arrived(self, stops: tuple[Stop, ...], heat: Comparison | None) -> None:
+    def _heat_arrived(self, stops: tuple[Stop, ...], heat: PairScore | None) -> None:
         if stops == self.stops:
             self._show_heat(heat)
 
-    def _show_heat(self, heat: Comparison | None) -> None:
+    def _show_heat(self, heat: PairScore | None) -> None:
         self._heat = heat
         self._draw()
         self.compared.emit(heat)

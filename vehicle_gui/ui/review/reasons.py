@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel
 
-from vehicle_gui.services.evidence import Comparison
+from vehicle_gui.services.evidence import PairScore
 from vehicle_gui.services.sentences import Sentence, score_sentence
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.heatmaps.legend import HeatLegend, PartsBar
@@ -66,7 +66,7 @@ class Reasons(Card):
         self._advice.setText(advice)
         self._words.verticalScrollBar().setValue(0)
 
-    def show_score(self, compared: Comparison | None) -> None:
+    def show_score(self, compared: PairScore | None) -> None:
         self._compared.setVisible(compared is not None)
         if compared:
             self.score.setText(score_sentence(compared).text)
