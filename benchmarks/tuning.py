@@ -48,9 +48,9 @@ def timed(work: Callable[[], object]) -> tuple[float, float]:
     return 1000 * (time.perf_counter() - clock), 1000 * (time.thread_time() - processor)
 
 
-def settle(context: Context) -> None:
+def settle(page: TuningPage) -> None:
     for _ in range(3):
-        while QApplication.processEvents() or not context.jobs.idle():
+        while QApplication.processEvents() or not (page.context.jobs.idle() and page.plot_row.drawn):
             time.sleep(0.002)
 
 
@@ -68,12 +68,12 @@ def drag(plot: QWidget) -> np.ndarray:
 
 def report_drags(page: TuningPage) -> None:
     print(f"\n{'Dragging on':<34}{'frames/s':>9}{'slowest 1%, ms':>16}{'processor, ms':>15}{'painted':>9}")
-    runs = [(type(plot).__name__, plot, page.close_calls) for plot in page.plots]
-    for name, plot, tab in [*runs, ("RatePlot, with the breakdown", page.plots[1], page.breakdown)]:
+    runs = [(type(plot).__name__, plot, page.close_calls) for plot in page.plot_row.plots]
+    for name, plot, tab in [*runs, ("RatePlot, with the breakdown", page.plot_row.plots[1], page.breakdown)]:
         page.tabs.setCurrentWidget(tab)
-        settle(page.context)
+        settle(page)
         paints = Paints()
-        page.plots[0].viewport().installEventFilter(paints)
+        page.plot_row.plots[0].viewport().installEventFilter(paints)
         clock, processor = drag(plot.viewport()).T
         times = f"{1000 / clock.mean():>9.0f}{np.percentile(clock, 99):>16.1f}{processor.mean():>15.1f}"
         print(f"{name:<34}{times}{paints.count / FRAMES:>9.0%}")
@@ -107,7 +107,7 @@ def main() -> None:
     with open_site(folder, "benchmark") as site:
         page = TuningPage(Context(site))
         page.resize(1284, 690)
-        clock, _ = timed(lambda: (page.show(), settle(page.context)))
+        clock, _ = timed(lambda: (page.show(), settle(page)))
         pairs = len(page.draft.shown.measurement.pairs.genuine)
         print(f"{sightings.count(site):,} sightings, {pairs:,} pairs, shown in {clock / 1000:.2f} s")
         report_drags(page)

@@ -68,7 +68,10 @@ def on_strangers(unseen: list[Visit], active: ActiveVerifier) -> tuple[ErrorRate
     )
     views = np.array([visit.vehicle.detection.view for visit in unseen])
     pairs = np.argwhere(np.triu(views[:, None] == views, 1))
-    plates, scores = np.array([visit.plate for visit in unseen])[pairs], scores[tuple(pairs.T)]
+    plates, scores = (
+        np.unique([visit.plate for visit in unseen], return_inverse=True)[1][pairs],
+        scores[tuple(pairs.T)],
+    )
     same = plates[:, 0] == plates[:, 1]
     return ErrorRate(scores[~same], plates[~same], below=False), ErrorRate(
         scores[same], plates[same], below=True

@@ -1,4 +1,5 @@
 import csv
+import time
 from dataclasses import replace
 
 import pytest
@@ -19,11 +20,13 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def page(context, site, show, monkeypatch):
+def page(context, site, show, monkeypatch, eventually):
     monkeypatch.setattr(draft, "EDIT_MS", 0)
     add_site(site)
     calibrate(site)
-    return show(TuningPage(context))
+    page = show(TuningPage(context))
+    eventually(lambda: page.plot_row.drawn)
+    return page
 
 
 def measurement(page):
@@ -41,7 +44,7 @@ def test_an_empty_page_says_so_and_fills_as_traffic_arrives(context, site, show,
 
 
 def test_one_threshold_moves_everywhere(page, qtbot, eventually, site):
-    scores, rates, trade_off = page.plots
+    scores, rates, trade_off = page.plot_row.plots
 
     def follows():
         threshold = page.draft.threshold
@@ -111,12 +114,12 @@ def test_a_newer_edit_cancels_the_older_and_can_be_applied(page, site, dialog, s
     page.form.fields["r"].setValue(500)
     eventually(jobs.shown)
     (older,) = jobs.shown()
-    curves = len(page.plots[2].plotItem.items)
+    curves = len(page.plot_row.plots[2].plotItem.items)
     page.form.fields["r"].setValue(QUICK.r)
     assert older.cancelled and not page.commands.apply.isEnabled()
-    eventually(lambda: not page.draft.retraining)
+    eventually(lambda: not page.draft.retraining and page.plot_row.drawn)
     assert page.draft.shown.verifier.parameters == QUICK and "in force" in page.form.status.text()
-    assert len(page.plots[2].plotItem.items) == curves + 2
+    assert len(page.plot_row.plots[2].plotItem.items) == curves + 2
 
     page.refresh()
     settle()
@@ -143,7 +146,9 @@ def test_settings_that_cannot_work_say_why_and_cannot_be_applied(page, eventuall
     assert "smaller α" in page.form.status.text() and not page.commands.apply.isEnabled()
 
 
-def test_the_search_fills_in_stops_and_goes_on(page, monkeypatch, settle, eventually, pick_file, tmp_path):
+def test_the_search_fills_in_stops_and_goes_on(
+    page, qtbot, monkeypatch, settle, eventually, pick_file, tmp_path
+):
     cells = [replace(QUICK, r=2 + at // 16, alpha=at // 4 % 4, beta=at % 4) for at in range(96)]
     tried = []
 
@@ -152,6 +157,7 @@ def test_the_search_fills_in_stops_and_goes_on(page, monkeypatch, settle, eventu
         yield from ((cell, 0.5 / cell.r) for cell in wanted[:48])
         while len(tried) == 1:
             progress.check()
+            time.sleep(0.01)
 
     monkeypatch.setattr(grid, "cells", lambda base: cells)
     monkeypatch.setattr(grid, "search", search)
@@ -174,6 +180,9 @@ def test_the_search_fills_in_stops_and_goes_on(page, monkeypatch, settle, eventu
     page.search.use_best.click()
     eventually(lambda: page.draft.retrained)
     assert page.form.fields["r"].value() == page.draft.retrained.verifier.parameters.r == 7
+    page.tabs.setCurrentIndex(2)
+    qtbot.mouseClick(page.search.plot, LEFT, pos=page.search.plot.cell_rect(21).center().toPoint())
+    assert page.draft.parameters == cells[21]
 
 
 def test_plots_export_as_png_and_csv(page, pick_file, tmp_path):
@@ -191,7 +200,7 @@ def test_plots_export_as_png_and_csv(page, pick_file, tmp_path):
 
 def test_the_breakdown_and_a_close_calls_heat(page, dialog, settle, eventually):
     page.tabs.setCurrentWidget(page.breakdown)
-    assert {"Both by day", "At gate ↔ yard"} <= {row.name for row in page.breakdown.rows}
+    assert {"Both by day", "gate ↔ yard"} <= {row.name for row in page.breakdown.rows}
     page.tabs.setCurrentWidget(page.close_calls)
     strip = page.close_calls.different
     eventually(lambda: strip.source.rows)

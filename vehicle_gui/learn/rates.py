@@ -115,18 +115,21 @@ class ErrorRate:
     honest at no errors, where a percentile bootstrap shrinks to nothing.
 
     scores : (n,)
-    plates : (n,) or (n, 2), the plate of each pair, or of each of its two faces
+    plates : (n,) or (n, 2), numbers from 0: the plate of each pair, or of each of its two faces
     below : whether a score below the threshold is the error (genuine pairs) or one above (impostors)
     """
 
     def __init__(self, scores: ArrayLike, plates: ArrayLike, *, below: bool) -> None:
-        values, owners = np.asarray(scores, np.float64), np.asarray(plates)
-        scored = np.isfinite(values)
-        values, owners = values[scored], (owners if owners.ndim == 2 else owners[:, None])[scored]
-        self.scores, self.below = np.sort(values), below
-        names, numbers = np.unique(owners, return_inverse=True)
-        self.plates = len(names)
-        self._knots, self._worth = self._effective_sizes(values, numbers.reshape(owners.shape))
+        # Imported on use, since a scan never needs it; and here, since `band` runs on the window's thread.
+        from scipy.special import betaincinv
+
+        values, owners = np.asarray(scores), np.asarray(plates, np.int32)
+        order = np.argsort(values)[: np.isfinite(values).sum()]  # NaN sorts last
+        self.scores, self.below, self._quantile = values[order].astype(np.float64), below, betaincinv
+        owners = (owners if owners.ndim == 2 else owners[:, None])[order if below else order[::-1]]
+        present = np.bincount(owners.ravel()) > 0
+        self.plates = int(present.sum())
+        self._knots, self._worth = self._effective_sizes((present.cumsum(dtype=np.int32) - 1)[owners])
 
     def at(self, threshold: float) -> Rate:
         low, high = self.band(threshold)
@@ -141,29 +144,29 @@ class ErrorRate:
 
     def band(self, threshold: ArrayLike) -> tuple[NDArray, NDArray]:
         """The interval's ends at each threshold."""
-        from scipy.special import betaincinv
-
         errors = self.errors(threshold)
         size = np.interp(errors, self._knots, self._worth)
         wrong = size * self.share(threshold)
         right, tail = size - wrong, (1 - CONFIDENCE) / 2
-        low = np.where(errors > 0, betaincinv(wrong, right + 1, tail), 0.0)
-        high = np.where(errors < len(self.scores), betaincinv(wrong + 1, right, 1 - tail), 1.0)
+        low = np.where(errors > 0, self._quantile(wrong, right + 1, tail), 0.0)
+        high = np.where(errors < len(self.scores), self._quantile(wrong + 1, right, 1 - tail), 1.0)
         return low, high
 
-    def _effective_sizes(self, scores: NDArray, plates: NDArray) -> tuple[NDArray, NDArray]:
-        """Counts of errors, and how many independent pairs the sample is worth at each."""
-        total = len(scores)
+    def _effective_sizes(self, plates: NDArray) -> tuple[NDArray, NDArray]:
+        """Counts of errors, and how many independent pairs the sample is worth at each.
+
+        plates : (n, 1) or (n, 2), in the order in which the pairs become errors
+        """
+        total = len(plates)
         if self.plates <= _TELLING_PLATES:
             return np.zeros(1), np.array([min(self.plates, total)], float)
         # Rates of interest are small, so the knots crowd at few errors.
         knots = np.unique(np.geomspace(1, total, _KNOTS).round().astype(int))
-        rank = np.empty(total, int)
-        rank[np.argsort(scores if self.below else -scores)] = np.arange(total)
-        step = np.searchsorted(knots, rank, side="right")
+        step = np.repeat(np.arange(len(knots), dtype=np.int32), np.diff(knots, prepend=0))
         cells = plates * len(knots) + step[:, None]
-        cells = np.concatenate([cells[:, 0], cells[plates[:, -1] != plates[:, 0], -1]])
-        errors = np.bincount(cells, minlength=self.plates * len(knots)).reshape(self.plates, -1).cumsum(1)
+        sides = cells[:, 0], cells[plates[:, -1] != plates[:, 0], -1]
+        counts = np.add(*(np.bincount(side, minlength=self.plates * len(knots)) for side in sides))
+        errors = counts.reshape(self.plates, -1).cumsum(1)
 
         without = (knots - errors) / np.maximum(total - errors[:, -1:], 1)
         variance = (self.plates - 1) * without.var(axis=0)

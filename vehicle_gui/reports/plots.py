@@ -17,7 +17,7 @@ from vehicle_gui.services.tuning.measurement import Measurement, steps
 _DET_TICKS = (0.001, 0.01, 0.05, 0.2, 0.5)
 _DET_RANGE = (0.0003, 0.6)
 _RATE_FLOOR = 0.0003  # where a rate of zero is drawn on a logarithmic axis
-_BINS = 60
+_STEPS_TO_A_BIN = 4
 _DASH, _DOT, _SOLID = Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.SolidLine
 _probit = np.vectorize(NormalDist().inv_cdf)
 
@@ -47,6 +47,7 @@ class Plot(pg.PlotWidget):
     def __init__(self, inks: Inks) -> None:
         super().__init__(enableMenu=False)
         self.inks = inks
+        self.sharpness = self.devicePixelRatioF()  # pyqtgraph's pens count device pixels
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -74,7 +75,7 @@ class Plot(pg.PlotWidget):
     def line(
         self, x: ArrayLike, y: ArrayLike, ink: str, style: Qt.PenStyle = _SOLID, **options: object
     ) -> pg.PlotCurveItem:
-        pen = pg.mkPen(ink, width=1.8, style=style)
+        pen = pg.mkPen(ink, width=1.6 * self.sharpness, style=style)
         return self.still(pg.PlotCurveItem(np.asarray(x), np.asarray(y), pen=pen, antialias=True, **options))
 
     def still(self, item: pg.GraphicsItem) -> pg.GraphicsItem:
@@ -136,7 +137,7 @@ class ThresholdPlot(Plot):
     def _add_line(self, *shown: Measurement | None) -> None:
         spans = [measurement.curve.span for measurement in shown if measurement]
         self.setXRange(np.min(spans), np.max(spans), padding=0.02)
-        self.marker = pg.InfiniteLine(pen=pg.mkPen(self.inks.text, width=2))
+        self.marker = pg.InfiniteLine(pen=pg.mkPen(self.inks.text, width=2 * self.sharpness))
         self.marker.addMarker("o", 0.96, 10)
         self.addItem(self.marker)
 
@@ -150,7 +151,7 @@ class ScorePlot(ThresholdPlot):
         ]
         self.begin(self.tr("How alike two faces are"), key=key + _retrained_key(inks, retrained))
         self.getAxis("left").hide()
-        edges, peak = np.linspace(*steps(active.curve)[[0, -1]], _BINS + 1), 0.0
+        edges, peak = steps(active.curve)[::_STEPS_TO_A_BIN], 0.0
         for side, ink in ("impostor", inks.impostor), ("genuine", inks.genuine):
             for measurement in filter(None, (active, retrained)):
                 scores = getattr(measurement.curve, side)
@@ -205,7 +206,8 @@ class TradeOffPlot(ThresholdPlot):
         for side in "left", "bottom":
             self.rule(side, {float(_deviate(share)): f"{share * 100:g}%" for share in _DET_TICKS})
         self.addItem(pg.InfiniteLine((0, 0), 45, pg.mkPen(faint(inks.muted, 70), style=_DASH)))
-        for measurement, whole, alone in (active, inks.text, inks.muted), (retrained, *[inks.retrained] * 2):
+        shown = (active, inks.text, inks.muted), (retrained, inks.retrained, inks.retrained)
+        for measurement, whole, alone in shown:
             if measurement:
                 self.line(*_trade_off(measurement.wnmf_curve)[1:], alone, _DOT)
                 self.line(*_trade_off(measurement.curve)[1:], whole)

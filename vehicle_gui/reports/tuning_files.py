@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QBuffer, QPoint
 from PySide6.QtGui import QImage, QImageWriter, QPainter
-from PySide6.QtWidgets import QGraphicsItem, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QLabel, QVBoxLayout, QWidget
 
 from vehicle_gui.domain.verifier import Parameters
 from vehicle_gui.reports.grid_plot import GridPlot
 from vehicle_gui.reports.offscreen import ensure_application
-from vehicle_gui.reports.plots import THRESHOLD_PLOTS, Inks, Plot
+from vehicle_gui.reports.plots import THRESHOLD_PLOTS, Inks
 from vehicle_gui.services.tuning.measurement import Measurement
 
 _WIDTH, _HEIGHT, _SHARPNESS = 460, 360, 2
@@ -20,8 +20,11 @@ def rates_picture(active: Measurement, retrained: Measurement | None, threshold:
     ensure_application()
     plots = [kind(Inks()) for kind in THRESHOLD_PLOTS]
     for plot in plots:
+        plot.sharpness = _SHARPNESS
         plot.draw(active, retrained)
         plot.set_threshold(threshold)
+        for item in plot.items():  # what is kept from one painting to the next is too coarse for paper
+            item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
     return _side_by_side(plots, _WIDTH)
 
 
@@ -29,8 +32,12 @@ def grid_picture(cells: Sequence[Parameters], errors: Mapping[Parameters, float]
     ensure_application()
     plot = GridPlot(Inks())
     plot.draw(cells, errors)
-    plot.setTitle(plot.tr("FAR + FRR of WNMF alone, in percent"), color=plot.inks.text)
-    return _side_by_side([plot], 2 * _WIDTH)
+    sheet = QWidget()
+    sheet.setStyleSheet(f"background: {plot.inks.background}; color: {plot.inks.text}")
+    layout = QVBoxLayout(sheet)
+    layout.addWidget(QLabel(plot.accessibleName()))
+    layout.addWidget(plot, 1)
+    return _side_by_side([sheet], 2 * _WIDTH)
 
 
 def png(picture: QImage) -> bytes:
@@ -40,15 +47,13 @@ def png(picture: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
-def _side_by_side(plots: Sequence[Plot], width: int) -> QImage:
+def _side_by_side(plots: Sequence[QWidget], width: int) -> QImage:
     picture = QImage(len(plots) * width * _SHARPNESS, _HEIGHT * _SHARPNESS, QImage.Format.Format_RGB32)
     picture.setDevicePixelRatio(_SHARPNESS)
     with QPainter(picture) as painter:
         for place, plot in enumerate(plots):
             plot.resize(width, _HEIGHT)
             plot.grab()  # axes learn their sizes when they are first painted
-            for item in plot.items():  # what was kept of that painting is too coarse
-                item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
             QWidget.render(plot, painter, QPoint(place * width, 0))
             plot.deleteLater()
     return picture

@@ -84,8 +84,8 @@ def key_regions(site: Site) -> KeyRegions | None:
     keys = np.asarray(sample.keys)[chosen]
     if len(set(keys)) < 2:
         return None
-    faces = [sample.sightings[at] for at in chosen]
-    signatures = [sample.signatures[at] for at in chosen]
+    faces = [sample.sightings[at] for at in chosen.tolist()]
+    signatures = [sample.signatures[at] for at in chosen.tolist()]
 
     first, second = np.random.default_rng(0).integers(len(faces), size=(2, 2000))
     strangers = [[signatures[at] for at in side[keys[first] != keys[second]]] for side in (first, second)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -15,10 +15,13 @@ from vehicle_gui.ui.widgets.tables import Index
 class TileList(QListView):
     """Set the tiles' size with `setGridSize`. `describe` gives a tile's tooltip and spoken name."""
 
+    item_activated = Signal(object)  # Enter, or a double click
+
     def __init__(
         self, name: str, describe: Callable[[Any], str], draw: Callable[[QPainter, QRectF, Any], None]
     ):
-        super().__init__(uniformItemSizes=True, accessibleName=name)
+        super().__init__(uniformItemSizes=True)
+        self.setAccessibleName(name)
         self.setProperty("role", "gallery")
         self.setFlow(QListView.Flow.LeftToRight)
         self.setWrapping(True)
@@ -26,6 +29,10 @@ class TileList(QListView):
         self.source, self.draw = RowModel([Column("", describe)], self), draw
         self.setModel(self.source)
         self.setItemDelegate(_Tile(self))
+        self.activated.connect(self._activate)
+
+    def _activate(self, index: Index) -> None:
+        self.item_activated.emit(self.source.rows[index.row()])
 
 
 class _Tile(QStyledItemDelegate):

@@ -13,7 +13,7 @@ ENOUGH_PLATES = 20  # with fewer repeat plates, the rates are too rough to tune 
 CAMERA_PAIRS = 30  # the busiest ones are broken down
 LIGHT = ("day", "day against night", "night")  # by how many of a pair's faces were seen at night
 _NEARBY = 12  # pairs on each side of a threshold, among which those shown are chosen
-_STEPS = 240  # thresholds at which curves are drawn
+_STEPS = 241  # thresholds at which curves are drawn
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class CloseCall:
 class Measurement:
     def __init__(self, faces: Faces, pairs: Pairs, traffic: Traffic) -> None:
         self.faces, self.pairs, self.traffic = faces, pairs, traffic
-        self._plates = np.column_stack([faces.plates[pairs.first], faces.plates[pairs.second]])
+        self._plates = faces.plates.astype(np.int32)[np.column_stack([pairs.first, pairs.second])]
         self._scores, genuine = pairs.scores["all"], pairs.genuine
         looks = faces.looks[pairs.first]
         twins = (looks >= 0) & (looks == faces.looks[pairs.second])
@@ -138,12 +138,12 @@ class Measurement:
         if self.faces.cameras is None or self.faces.night is None:
             return
         first, second = self.pairs.first, self.pairs.second
-        dark = self.faces.night[first].astype(int) + self.faces.night[second]
-        for count in np.unique(dark):
+        dark = self.faces.night[first].astype(np.int8) + self.faces.night[second]
+        for count in np.flatnonzero(np.bincount(dark)):
             yield group("light", LIGHT[count], dark == count)
 
         names, cameras = np.unique(self.faces.cameras, return_inverse=True)
-        one, other = cameras[first], cameras[second]
+        one, other = (cameras.astype(np.int32)[side] for side in (first, second))
         codes = np.minimum(one, other) * len(names) + np.maximum(one, other)
         sizes = np.bincount(codes)
         for code in np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), CAMERA_PAIRS)]:

@@ -63,7 +63,7 @@ def curve_rows(active: Measurement, retrained: Measurement | None = None) -> lis
     for name, measurement in ("active", active), ("retrained", retrained):
         if measurement is None:
             continue
-        at, columns = steps(measurement.curve), {}
+        at, columns = steps(measurement.curve), dict[str, np.ndarray]()
         for title, rate in (
             ("far", measurement.missed_clones),
             ("frr", measurement.false_alarms),

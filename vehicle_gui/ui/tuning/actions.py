@@ -52,7 +52,7 @@ class Actions(QObject):
 
     def _enable(self) -> None:
         draft = self._draft
-        self.undo.setEnabled(draft.can_undo and not self._busy)
+        self.undo.setEnabled(draft.can_undo and not (self._busy or draft.spent))
         self.export.setEnabled(draft.shown is not None)
         self.discard.setEnabled(draft.changed and not self._busy)
         self.apply.setEnabled(draft.changed and not (self._busy or draft.retraining or draft.problem))
@@ -93,7 +93,7 @@ class Actions(QObject):
         """`work` returns the threshold that it put in force."""
 
         def done(threshold: float) -> None:
-            self._draft.discard()
+            self._draft.spent = True
             self.context.notify(self.tr("The threshold is now {0:.3f}.").format(threshold))
 
         def ended() -> None:  # a job that was cancelled midway has changed things too

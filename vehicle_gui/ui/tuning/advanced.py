@@ -15,6 +15,7 @@ from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.inks import inks
 from vehicle_gui.ui.jobs import Job
 from vehicle_gui.ui.tuning.draft import Draft
+from vehicle_gui.ui.tuning.fields import number_field
 from vehicle_gui.ui.widgets import STRETCH, ElidedLabel, button, column, label, row, set_role, tooltip
 
 
@@ -25,7 +26,9 @@ class ParametersForm(QWidget):
         super().__init__()
         self._shown: Parameters | None = None
         self.fields: dict[str, QDoubleSpinBox] = {}
-        layout = QGridLayout(horizontalSpacing=theme.GAP, verticalSpacing=theme.TIGHT)
+        layout = QGridLayout()
+        layout.setSpacing(theme.TIGHT)
+        layout.setHorizontalSpacing(theme.GAP)
         fields = (
             ("r", self.tr("Bases r"), 2, MAX_HOG_LENGTH, 20, self.tr("How many patterns describe a face.")),
             ("alpha", self.tr("Penalty α"), 0, 1000, 0.1, self.tr("Holds the patterns' weights down.")),
@@ -37,12 +40,7 @@ class ParametersForm(QWidget):
             ("orientations", self.tr("Angles t"), 2, 36, 1, self.tr("Edge directions in each block.")),
         )
         for place, (name, title, least, most, step, meaning) in enumerate(fields):
-            field = QDoubleSpinBox(
-                keyboardTracking=False, decimals=2 if step < 1 else 0, accessibleName=title
-            )
-            field.setRange(least, most)
-            field.setSingleStep(step)
-            field.setFixedWidth(76)
+            field = number_field(title, least, most, step, decimals=2 if step < 1 else 0, width=76)
             field.setToolTip(tooltip(meaning))
             field.valueChanged.connect(self._announce)
             side, line = divmod(place, 4)
@@ -159,7 +157,7 @@ class GridSearch(QWidget):
         done, total = len(self.errors), len(set(self.cells))
         self.plot.inks = inks()
         self.plot.draw(self.cells, self.errors)
-        self.use_best.setVisible(bool(done))
+        self.use_best.setEnabled(bool(done))
         idle = self.tr("Go on") if 0 < done < total else self.tr("Search all")
         self.start.setText(self.tr("Stop") if self._job else idle)
         self.status.setText(self.tr("FAR + FRR of WNMF alone, in %: {0} of {1} tried").format(done, total))

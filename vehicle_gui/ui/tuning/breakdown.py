@@ -18,12 +18,11 @@ class Breakdown(RowTable):
 
     def __init__(self) -> None:
         self._overall: Row | None = None
-        columns = [Column(self.tr("Pairs seen"), lambda row: row.name)]
-        for field, title in (
-            ("missed_clones", self.tr("Missed clones")),
-            ("false_alarms", self.tr("False alarms")),
-        ):
-            columns += self._columns(field, title)
+        columns = [
+            Column(self.tr("Pairs seen"), lambda row: row.name),
+            self._column("missed_clones", self.tr("Missed clones")),
+            self._column("false_alarms", self.tr("False alarms")),
+        ]
         super().__init__(self.tr("Breakdown"), columns, key=lambda row: row.name)
 
     def show_at(self, measurement: Measurement, threshold: float) -> None:
@@ -35,7 +34,7 @@ class Breakdown(RowTable):
         self.set_rows(
             [
                 Row(
-                    names[group.name] if group.kind == "light" else self.tr("At {0}").format(group.name),
+                    names[group.name] if group.kind == "light" else group.name,
                     group.missed_clones.at(threshold),
                     group.false_alarms.at(threshold),
                 )
@@ -43,22 +42,15 @@ class Breakdown(RowTable):
             ]
         )
 
-    def _columns(self, field: str, title: str) -> list[Column]:
+    def _column(self, field: str, title: str) -> Column:
         def worse(row: Row) -> bool:
             return getattr(row, field).low > getattr(self._overall, field).high
 
-        def value(row: Row) -> str:
-            rate = getattr(row, field)
-            return ("▲ " if worse(row) else "") + percent(rate.value) if rate.total else "–"
-
-        def detail(row: Row) -> str:
+        def text(row: Row) -> str:
             rate = getattr(row, field)
             if not rate.total:
                 return self.tr("no pairs")
-            words = self.tr("{0:,} of {1:,}; likely {2} to {3}")
-            return words.format(rate.errors, rate.total, percent(rate.low), percent(rate.high))
+            words = ("▲ " if worse(row) else "") + self.tr("{0} ({1} to {2}), {3:,} of {4:,}")
+            return words.format(*map(percent, (rate.value, rate.low, rate.high)), rate.errors, rate.total)
 
-        return [
-            Column(title, value, 116, right=True, colour=lambda row: "danger" if worse(row) else None),
-            Column("", detail, 236, colour=lambda _: "muted"),
-        ]
+        return Column(title, text, 290, colour=lambda row: "danger" if worse(row) else None)

@@ -21,7 +21,10 @@ class ApplyDialog(Dialog):
         self.body.addWidget(label(heading.format(preview.before, preview.threshold), "heading"))
         if in_force and retrained:
             old, new = (trial.measurement.curve.equal_error_rate for trial in (in_force, retrained))
-            words = self.tr("Its equal error is {0}, against {1} now.").format(percent(new), percent(old))
+            words = self.tr(
+                "With r {0.r}, α {0.alpha:g} and β {0.beta:g}, the equal error is {1}, against {2} now."
+            )
+            words = words.format(retrained.verifier.parameters, percent(new), percent(old))
             self.body.addWidget(label(words, "warning" if new > old else ""))
         columns = [
             Column(self.tr("Plate"), lambda found: found.plate),

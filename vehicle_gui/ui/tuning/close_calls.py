@@ -1,5 +1,6 @@
 """The pairs nearest the threshold, as pictures."""
 
+from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QResizeEvent
 from PySide6.QtWidgets import QSlider, QWidget
@@ -22,7 +23,6 @@ from vehicle_gui.ui.widgets import (
     paint_picture,
     row,
 )
-from vehicle_gui.ui.widgets.tables import Index
 
 PAIRS = 3  # of each kind
 _CACHED_FACES = 300
@@ -47,7 +47,7 @@ class CloseCalls(QWidget):
             strip.setWrapping(False)
             strip.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             strip.setMinimumHeight(70)
-            strip.activated.connect(self._open)
+            strip.item_activated.connect(self._open)
             name = label(strip.accessibleName(), "muted", wrap=True)
             name.setFixedWidth(66)
             layout.addLayout(row(name, (strip, 1)), 1)
@@ -95,8 +95,7 @@ class CloseCalls(QWidget):
             half = QRectF(room.x() + place * (width + 2), room.y(), width, room.height())
             paint_picture(painter, half, self._faces.get(face))
 
-    def _open(self, index: Index) -> None:
-        call = index.model().rows[index.row()]
+    def _open(self, call: CloseCall) -> None:
         PairDialog(self, call, [self._faces.get(face, QImage()) for face in (call.first, call.second)]).open()
 
 
@@ -105,12 +104,14 @@ class PairDialog(Dialog):
 
     def __init__(self, parent: CloseCalls, call: CloseCall, faces: list[QImage]):
         super().__init__(parent, parent.tr("Where the faces differ"))
-        self._faces, self.heat = faces, None
+        self._faces = faces
+        self.heat: NDArray | None = None
         self.pictures = [Picture(self.tr("Face"), 416, 260) for _ in faces]
         self._captions = [label(role="muted") for _ in faces]
-        self.opacity = QSlider(
-            Qt.Orientation.Horizontal, maximum=100, value=65, accessibleName=self.tr("Heat")
-        )
+        self.opacity = QSlider(Qt.Orientation.Horizontal)
+        self.opacity.setRange(0, 100)
+        self.opacity.setValue(65)
+        self.opacity.setAccessibleName(self.tr("Heatmap opacity"))
         self.opacity.valueChanged.connect(self._draw)
         self.parts = PartsBar()
         sides = (

@@ -50,6 +50,7 @@ class Draft(QObject):
         self.threshold = 0.0
         self.parameters: Parameters | None = None  # of the retraining, under way or done
         self.problem = ""  # why that failed
+        self.spent = False  # applied, and dropped once the site has been measured again
         self._target: Target | None = None
         self._job: Job | None = None
         self._edit_timer = QTimer(self, singleShot=True, interval=EDIT_MS)
@@ -80,19 +81,20 @@ class Draft(QObject):
 
     @property
     def changed(self) -> bool:
-        return bool(self._target or self.parameters)
+        return bool(self._target or self.parameters) and not self.spent
 
     def load(self) -> None:
         """Measures the site again, and keeps what is being tried."""
-        site, retrained = self.context.site, self.retrained
-        self.context.jobs.query(lambda: _load(site, retrained), self.take, owner=self, key="load")
+        site, retrained = self.context.site, None if self.spent else self.retrained
+        self.context.jobs.query(lambda: _load(site, retrained), self._take, owner=self, key="load")
 
-    def take(self, loaded: Loaded) -> None:
+    def _take(self, loaded: Loaded) -> None:
         self.study, self.in_force, again, self.versions, self.can_undo = loaded
         if again and self.retrained and again.verifier is self.retrained.verifier:
             self.retrained = again
         self.loaded.emit()
-        self._redraw()
+        spent, self.spent = self.spent, False
+        (self.discard if spent else self._redraw)()
 
     def set_target(self, target: Target) -> None:
         self._target = None if target == self.active.target else target
@@ -101,10 +103,10 @@ class Draft(QObject):
         )
         self.threshold_changed.emit()
 
-    def set_parameters(self, parameters: Parameters) -> None:
-        """Retrains, unless these are the ones in force. An earlier retraining is cancelled."""
+    def set_parameters(self, parameters: Parameters | None) -> None:
+        """Retrains, or with None goes back to the verifier in force. An earlier retraining is cancelled."""
         self._stop()
-        self.parameters, self.problem = None if parameters == self.active.parameters else parameters, ""
+        self.parameters, self.problem = parameters, ""
         if self.parameters:
             self._edit_timer.start()
             self.retraining_changed.emit()
@@ -114,7 +116,7 @@ class Draft(QObject):
 
     def discard(self) -> None:
         self._target = None
-        self.set_parameters(self.active.parameters)
+        self.set_parameters(None)
 
     def _stop(self) -> None:
         self._edit_timer.stop()

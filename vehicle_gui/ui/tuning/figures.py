@@ -1,26 +1,31 @@
 """What the threshold means for an operator, in figures."""
 
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from vehicle_gui.learn.rates import Rate
 from vehicle_gui.services.tuning.measurement import ENOUGH_PLATES, Measurement, percent
 from vehicle_gui.ui import theme
-from vehicle_gui.ui.widgets import Card, ElidedLabel, Figure, label, set_role, tooltip
+from vehicle_gui.ui.widgets import STRETCH, Card, ElidedLabel, column, label, set_role, tooltip
 
 _VAGUE = 0.6  # an interval wider than this says nothing
 
 
-class RateFigure(Figure):
-    """A figure with its count and, on a line of its own, its interval."""
+class RateFigure(QWidget):
+    """A large number under its name, then its count and its interval."""
 
     def __init__(self, name: str, meaning: str):
-        super().__init__(name)
-        self.interval = ElidedLabel(role="caption")
-        self.layout().insertWidget(3, self.interval)
+        super().__init__()
+        self.value, self.note, self.interval = (
+            ElidedLabel(role=role) for role in ("figure", "caption", "caption")
+        )
+        self.setLayout(
+            column(ElidedLabel(name, "muted"), self.value, self.note, self.interval, STRETCH, spacing=0)
+        )
         self.setToolTip(tooltip(meaning))
 
     def set_figure(self, value: str, note: str, interval: str = "") -> None:
-        self.set_value(value, note)
+        self.value.setText(value)
+        self.note.setText(note)
         self.interval.setText(interval)
 
     def set_rate(self, rate: Rate, counted: str, none: str = "") -> None:
@@ -68,7 +73,8 @@ class FiguresCard(Card):
             self.tr("Not comparable"),
             self.tr("Recent passages with a poor face or a doubtful plate. They never open a case on looks."),
         )
-        grid = QGridLayout(horizontalSpacing=theme.TIGHT, verticalSpacing=theme.TIGHT)
+        grid = QGridLayout()
+        grid.setSpacing(theme.TIGHT)
         figures = self.clones, self.twins, self.alarms, self.plates, self.daily, self.unjudged
         for place, figure in enumerate(figures):
             grid.addWidget(figure, *divmod(place, 2))

@@ -3,10 +3,8 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
 
-from vehicle_gui.reports.plots import THRESHOLD_PLOTS
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
-from vehicle_gui.ui.inks import inks
 from vehicle_gui.ui.page import Page
 from vehicle_gui.ui.tuning.actions import Actions
 from vehicle_gui.ui.tuning.advanced import GridSearch, ParametersForm
@@ -14,6 +12,7 @@ from vehicle_gui.ui.tuning.breakdown import Breakdown
 from vehicle_gui.ui.tuning.close_calls import CloseCalls
 from vehicle_gui.ui.tuning.draft import Draft
 from vehicle_gui.ui.tuning.figures import FiguresCard
+from vehicle_gui.ui.tuning.plot_row import PlotRow
 from vehicle_gui.ui.tuning.threshold import ThresholdCard
 from vehicle_gui.ui.tuning.versions import Versions
 from vehicle_gui.ui.widgets import Card, EmptyState, OrEmpty, column, panel, row, splitter
@@ -27,20 +26,21 @@ class TuningPage(Page):
         super().__init__(context)
         self.draft = draft = Draft(context, self)
         self.threshold, self.figures = ThresholdCard(), FiguresCard()
-        self.plots = [kind(inks()) for kind in THRESHOLD_PLOTS]
+        self.plot_row = PlotRow()
         self.close_calls, self.breakdown, self.versions = CloseCalls(context), Breakdown(), Versions()
         self.form, self.search = ParametersForm(), GridSearch(context)
         self.commands = Actions(self, draft, self.search)
         self._detail_timer = QTimer(self, singleShot=True, interval=DETAIL_MS)
 
-        self.tabs = QTabWidget(accessibleName=self.tr("Details"))
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName(self.tr("Details"))
         self.tabs.addTab(self.close_calls, self.tr("Nearest the threshold"))
         self.tabs.addTab(self.breakdown, self.tr("By light and camera"))
         self.tabs.addTab(panel(row(self.form, (self.search, 1), spacing=theme.MARGIN)), self.tr("Advanced"))
         self.tabs.addTab(self.versions, self.tr("Versions"))
         side = panel(column(self.threshold, (self.figures, 1), spacing=theme.GAP))
         side.setFixedWidth(SIDE_WIDTH)
-        plots, details = Card("", row(*((plot, 1) for plot in self.plots))), Card("", self.tabs)
+        plots, details = Card("", (self.plot_row, 1)), Card("", self.tabs)
         details.body.setContentsMargins(theme.GAP, 2, theme.GAP, theme.GAP)
         main = splitter("plots", (plots, 320), (details, 300), vertical=True)
         empty = EmptyState("tune-variant", self.tr("Measuring…"))
@@ -57,17 +57,15 @@ class TuningPage(Page):
         draft.threshold_changed.connect(self._move)
         draft.retraining_changed.connect(self._show_retraining)
         self.threshold.chosen.connect(draft.set_target)
-        for plot in self.plots:
-            plot.dragged.connect(self.threshold.choose_threshold)
+        self.plot_row.dragged.connect(self.threshold.choose_threshold)
         self.form.edited.connect(draft.set_parameters)
-        self.form.reset.clicked.connect(lambda: draft.set_parameters(draft.active.parameters))
+        self.form.reset.clicked.connect(lambda: draft.set_parameters(None))
         self.search.plot.picked.connect(draft.set_parameters)
         self.versions.restore_wanted.connect(self.commands.restore)
         self.tabs.currentChanged.connect(self._show_details)
         self._detail_timer.timeout.connect(self._show_details)
         context.theme_changed.connect(self._draw)
-        # New traffic would shift the curves under the operator's hand, so only an empty page follows it.
-        context.sightings_changed.connect(lambda: draft.shown or self._refresh_soon())
+        context.sightings_changed.connect(self._follow_traffic)
         self.refresh_on(context.models_changed)
         self.add_shortcut(
             "Ctrl+Return", self.tr("Apply, after a look at what would change"), self.commands.apply.click
@@ -76,6 +74,11 @@ class TuningPage(Page):
 
     def refresh(self) -> None:
         self.draft.load()
+
+    def _follow_traffic(self) -> None:
+        """Only while the page is empty: new traffic would shift the curves under the operator's hand."""
+        if self.draft.shown is None:
+            self._refresh_soon()
 
     def _show_site(self) -> None:
         active = self.draft.active
@@ -97,9 +100,7 @@ class TuningPage(Page):
         draft = self.draft
         self.content.set_empty(draft.shown is None)
         if draft.shown and (curves := draft.curves):
-            for plot in self.plots:
-                plot.inks = inks()
-                plot.draw(*curves)
+            self.plot_row.draw(*curves)
             self.threshold.set_span(*draft.shown.measurement.curve.span)
             self.threshold.knows_daily_traffic = draft.shown.verifier.evidence.plates_per_day is not None
             self.figures.set_measurement(draft.shown.measurement)
@@ -109,8 +110,7 @@ class TuningPage(Page):
         draft = self.draft
         if draft.shown:
             self.threshold.show_target(draft.target, draft.threshold)
-            for plot in self.plots:
-                plot.set_threshold(draft.threshold)
+            self.plot_row.set_threshold(draft.threshold)
             self.figures.show_at(draft.shown.measurement, draft.threshold)
             if not self._detail_timer.isActive():
                 self._detail_timer.start()

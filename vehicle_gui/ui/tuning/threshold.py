@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QSlider
 
 from vehicle_gui.domain.verifier import Target
+from vehicle_gui.ui.tuning.fields import number_field
 from vehicle_gui.ui.widgets import STRETCH, Card, ElidedLabel, choice, label, row, select
 
 _STEPS = 1000  # of the slider, to one unit of score
@@ -33,15 +34,13 @@ class ThresholdCard(Card):
         }
         self.goal = choice(self.tr("Goal"), goals, self._choose_goal)
         self.meaning = ElidedLabel(role="caption")
-        self.amount = QDoubleSpinBox(keyboardTracking=False, accessibleName=self.tr("Budget"), decimals=2)
+        self.amount = number_field(self.tr("Budget"), 0, 1, 1, decimals=2, width=104)
         self.amount.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
-        self.typed = QDoubleSpinBox(keyboardTracking=False, decimals=3, minimum=-_LIMIT, maximum=_LIMIT)
-        self.typed.setSingleStep(0.01)
-        self.slider = QSlider(Qt.Orientation.Horizontal, singleStep=5, pageStep=50)
-        for field in self.typed, self.slider:
-            field.setAccessibleName(self.title.text())
-        for field in self.typed, self.amount:
-            field.setFixedWidth(104)
+        self.typed = number_field(self.title.text(), -_LIMIT, _LIMIT, 0.01, decimals=3, width=104)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setSingleStep(5)
+        self.slider.setPageStep(50)
+        self.slider.setAccessibleName(self.title.text())
         self.amount.valueChanged.connect(self._choose_amount)
         self.typed.valueChanged.connect(self.choose_threshold)
         self.slider.valueChanged.connect(lambda step: self.choose_threshold(step / _STEPS))
