@@ -37,16 +37,14 @@ def test_a_frame_is_stored_once_per_camera(any_site):
         assert sightings.count(c) == 2
 
 
-def test_a_mark_made_while_the_rules_look_is_not_lost(any_site):
-    add_sighting(any_site, "AB10CDE")
-    with any_site.db.read() as c:
-        (seen,) = plates.pending(c, 10)
-    assert add_sighting(any_site, "ABIOCDE", time=at(1)).plate_id == seen.id
+def test_each_sighting_marks_its_plate_and_the_busiest_comes_first(any_site):
+    busy = add_sighting(any_site, "AB10CDE").plate_id
+    assert add_sighting(any_site, "ABIOCDE", time=at(1)).plate_id == busy
+    other = add_sighting(any_site, "XY99KLM").plate_id
     with any_site.db.write() as c:
-        plates.clear(c, seen.id, seen.pending)
-        assert plates.pending(c, 10) == [seen]
-        plates.clear(c, seen.id, seen.pending)
-        assert plates.pending(c, 10) == []
+        assert [(plate.id, plate.pending) for plate in plates.pending(c, 10)] == [(busy, 2), (other, 1)]
+        plates.clear(c, [busy])
+        assert [plate.id for plate in plates.pending(c, 10)] == [other]
 
 
 @pytest.mark.parametrize(

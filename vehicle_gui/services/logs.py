@@ -7,6 +7,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from vehicle_gui.domain.errors import CancelledError, UserError
+from vehicle_gui.store.database import StoreError
 
 LOG_BYTES = 2_000_000
 OLD_LOGS = 4
@@ -25,7 +26,7 @@ class _SiteLog(RotatingFileHandler):
 
 @contextmanager
 def logging_to(folder: Path) -> Iterator[None]:
-    """While this is open, the package's loggers write to the site's log, as does an unexpected error."""
+    """While this is open, the package's loggers write to the site's log, with any fault that ends it."""
     path = log_file(folder)
     path.parent.mkdir(exist_ok=True)
     handler = _SiteLog(
@@ -41,6 +42,9 @@ def logging_to(folder: Path) -> Iterator[None]:
     _log.addHandler(handler)
     try:
         yield
+    except StoreError as error:
+        _log.error("%s", error)
+        raise
     except (UserError, CancelledError, BrokenPipeError):
         raise
     except Exception as error:

@@ -1,7 +1,7 @@
 """Plates, and the marks that say which of them the rules must look at again."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -71,10 +71,9 @@ def pending_count(c: Connection) -> int:
     return c.execute(select(func.count()).where(plates.c.pending > 0)).scalar_one()
 
 
-def clear(c: Connection, plate_id: int, count: int) -> None:
-    """Takes off the `count` marks that were seen; one made meanwhile stays."""
-    still_there = (plates.c.id == plate_id) & (plates.c.pending >= count)
-    c.execute(plates.update().where(still_there).values(pending=plates.c.pending - count))
+def clear(c: Connection, ids: Collection[int]) -> None:
+    """Call in the transaction that judges them: writers take turns, so no mark can come between."""
+    c.execute(plates.update().where(plates.c.id.in_(ids), plates.c.pending > 0).values(pending=0))
 
 
 def fingerprint(text: str) -> str:

@@ -74,8 +74,7 @@ def _judge(site: Site, plate_ids: Sequence[int]) -> int:
         # Read in this transaction: another desk may have changed the threshold and marked these very plates.
         basis = current_basis(site)
         batch = plates.by_ids(c, plate_ids)
-        for plate in batch.values():
-            plates.clear(c, plate.id, plate.pending)
+        plates.clear(c, plate_ids)
         fresh, spare = assign_passages(c, batch.keys())
         # Before the cases change: a frame that one showed until now may still be on an operator's screen.
         spare = passages.spare_frames(c, spare)

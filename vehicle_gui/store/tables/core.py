@@ -68,7 +68,7 @@ plates = Table(
     Column("key", Text, nullable=False, unique=True),
     Column("look_alike_key", Text, nullable=False, index=True),
     Column("text", Text, nullable=False),
-    # Counts changes since the rules last looked, so that one made meanwhile is not lost.
+    # Counts changes since the rules last looked.
     Column("pending", Integer, nullable=False, default=0, index=True),
     sqlite_autoincrement=True,
 )
