@@ -12,7 +12,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPointF, Qt, QUr
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from vehicle_gui.ui import preferences, theme
+from vehicle_gui.ui import app, preferences, theme
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.garbage import GarbageCollector
 
@@ -41,6 +41,7 @@ def preferences_folder(monkeypatch, tmp_path):
 def context(qtbot, site, errors, preferences_folder):
     threads = set(threading.enumerate())
     collector = GarbageCollector()
+    app.application()
     theme.apply("light")
     context = Context(site)
     context.error_raised.connect(errors.append)
@@ -116,8 +117,9 @@ def drop(settle):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-        QApplication.sendEvent(widget, QDragEnterEvent(QPointF(200, 200), *how))
-        QApplication.sendEvent(widget, QDropEvent(QPointF(200, 200), *how))
+        events = [kind(QPointF(200, 200), *how) for kind in (QDragEnterEvent, QDropEvent)]
+        for event in events:  # both stay alive, since each refers to the data
+            QApplication.sendEvent(widget, event)
         settle()
 
     return drop

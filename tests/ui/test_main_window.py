@@ -14,6 +14,8 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QSlider,
     QSplitter,
+    QTabBar,
+    QTabWidget,
     QWidget,
 )
 
@@ -37,11 +39,39 @@ def traffic(site):
 
 
 def is_part_of_a_control(widget):
-    return isinstance(widget, QHeaderView) or isinstance(widget.parent(), CONTROLS)
+    return isinstance(widget, QHeaderView) or isinstance(widget.parent(), (*CONTROLS, QTabBar))
+
+
+def reached_by_tab(qtbot):
+    reached = []
+    while (widget := QApplication.focusWidget()) not in reached:
+        reached.append(widget)
+        qtbot.keyClick(widget, Qt.Key.Key_Tab)
+    return reached
+
+
+def check_page(window, qtbot):
+    """It fits a laptop; its controls have names and can be reached by Tab; no label reads markup."""
+    page, size = window.current_page(), window.minimumSizeHint()
+    assert size.width() <= 1366 and size.height() <= 700, page
+    page.first_focus.setFocus()
+    reached = reached_by_tab(qtbot)
+    assert window.status.operator in reached, f"Tab is trapped in {reached[-1]}"
+    for widget in window.findChildren(QWidget):
+        if not widget.isVisible() or is_part_of_a_control(widget):
+            continue
+        if isinstance(widget, CONTROLS):
+            is_button = isinstance(widget, QAbstractButton)
+            name = widget.accessibleName() or (is_button and widget.text())
+            assert name, (page, widget)
+            in_a_group = is_button and widget.group()  # Tab reaches one, and the arrows the others
+            assert widget in reached or in_a_group or not widget.isEnabled(), (page, name)
+        if isinstance(widget, QLabel):
+            assert widget.textFormat() != Qt.TextFormat.AutoText, (page, widget.text())
 
 
 @pytest.mark.parametrize("full", [False, True], ids=["empty", "full"])
-def test_every_page_opens_by_key_fits_a_laptop_and_names_its_controls(request, full, qtbot, settle):
+def test_every_page_and_tab_fits_a_laptop_and_works_by_keyboard(request, full, qtbot, settle):
     if full:
         request.getfixturevalue("traffic")
     window = request.getfixturevalue("window")
@@ -49,16 +79,12 @@ def test_every_page_opens_by_key_fits_a_laptop_and_names_its_controls(request, f
         qtbot.keyClick(window, str(number), Qt.KeyboardModifier.ControlModifier)
         settle()
         assert window.rail.current == name
-        size = window.minimumSizeHint()
-        assert size.width() <= 1366 and size.height() <= 700, name
-        for widget in window.findChildren(QWidget):
-            if not widget.isVisible() or is_part_of_a_control(widget):
-                continue
-            if isinstance(widget, CONTROLS):
-                has_text = isinstance(widget, QAbstractButton) and widget.text()
-                assert widget.accessibleName() or has_text, (name, widget)
-            if isinstance(widget, QLabel):
-                assert widget.textFormat() != Qt.TextFormat.AutoText, (name, widget.text())
+        check_page(window, qtbot)
+        for tabs in filter(QWidget.isVisible, window.current_page().findChildren(QTabWidget)):
+            for place in range(1, tabs.count()):
+                tabs.setCurrentIndex(place)
+                settle()
+                check_page(window, qtbot)
 
 
 def test_the_first_run_offers_a_start_and_then_says_what_would_help(

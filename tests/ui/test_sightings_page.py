@@ -1,9 +1,11 @@
 import csv
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
 
-from tests.factories import add_sighting, add_traffic, at, plate_name
+from tests.factories import add_frame, add_sighting, add_traffic, at, make_vehicle, plate_name
+from vehicle_gui.domain.vehicles import MakeModel
 from vehicle_gui.services import audit, sightings
 from vehicle_gui.ui.sightings import page as module
 from vehicle_gui.ui.widgets import make_model_text, select
@@ -105,6 +107,12 @@ def test_new_sightings_move_nothing_that_the_operator_is_looking_at(page, site, 
     page.newer_button.click()
     settle()
     assert plates(page) == [plate_name(2), *before]
+
+
+def test_the_runners_up_are_named_under_the_make_and_model(site, context, show):
+    top = ("Arden Vale", 0.8), ("Brill Sprite", 0.19), ("Corvane Lark", 0.001)
+    add_frame(site, [replace(make_vehicle(), make_model=MakeModel("Arden Vale", 0.8, top, 1))])
+    assert show(module.SightingsPage(context)).detail.guesses.text() == "Or Brill Sprite 19%"
 
 
 def test_a_label_is_corrected_by_keyboard(page, site, seen, dialog, qtbot, eventually):

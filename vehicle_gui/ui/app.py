@@ -1,5 +1,6 @@
 """Starts Qt, and shows one site after another until the operator quits."""
 
+import builtins
 import logging
 import signal
 import sys
@@ -31,6 +32,7 @@ def application() -> QApplication:
     """The one QApplication, in the window's font and theme."""
     if not has_display() and not draws_offscreen():
         raise UserError("There is no display for the window. `vehicle-gui --help` lists the commands.")
+    _drop_import_hook()
     app = cast(QApplication, QApplication.instance() or QApplication(["vehicle-gui"]))
     app.setApplicationName("vehicle-gui")
     app.setDesktopFileName("vehicle-gui")
@@ -41,6 +43,14 @@ def application() -> QApplication:
     app.setFont(font)
     theme.apply(Preferences.load().theme)
     return app
+
+
+def _drop_import_hook() -> None:
+    """PySide reads and keeps the source of every module imported after it, in case it wants `__feature__`.
+
+    None does, and for the libraries that workers load that is 70 MB and a quarter of their loading time.
+    """
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 def run(folder: Path | None, operator: str | None = None) -> int:

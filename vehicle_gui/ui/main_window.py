@@ -112,8 +112,7 @@ class MainWindow(QMainWindow):
         page = self._pages[name]
         self.rail.select(name)
         self.stack.setCurrentWidget(page)
-        if page.focusProxy() or not page.focusWidget():
-            page.setFocus()
+        page.first_focus.setFocus()
         return page
 
     def current_page(self) -> Page | None:

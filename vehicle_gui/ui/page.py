@@ -23,6 +23,8 @@ class Page(QWidget):
         self.body.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, theme.GAP)
         self.body.setSpacing(theme.GAP)
         self.subtitle = ElidedLabel(role="muted")
+        # Has the keyboard when the page opens. A focus proxy would make Tab skip what comes before it.
+        self.first_focus: QWidget = self
         self._keys: list[tuple[str, str]] = []
         self._refresh_timer = QTimer(self, singleShot=True)
         self._refresh_timer.timeout.connect(self._refresh_if_shown)

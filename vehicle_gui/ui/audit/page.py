@@ -49,7 +49,7 @@ class AuditPage(Page):
         self.results = OrEmpty(self.table, EmptyState("history", self.tr("No entries"), nothing))
         self.body.addLayout(row(self.plate, self.user, self.action, self.period, STRETCH))
         self.body.addWidget(self.results, 1)
-        self.setFocusProxy(self.table)
+        self.first_focus = self.table
         self.table.source.more_wanted.connect(self._load_more)
         self.table.row_activated.connect(
             lambda entry: context.show_plate(entry.plate) if entry.plate else None

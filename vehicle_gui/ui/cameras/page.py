@@ -63,7 +63,7 @@ class CamerasPage(Page):
             ),
         )
         self.body.addWidget(self.content, 1)
-        self.setFocusProxy(self.table)
+        self.first_focus = self.table
         self.table.current_changed.connect(self._show_current)
         self.table.row_activated.connect(self.edit_camera)
         self.add_shortcut("E", self.tr("Edit the camera"), self.edit_camera)

@@ -16,7 +16,7 @@ class ListsPage(Page):
         self.subtitle.setText(self.tr("Every plate that passes is checked against both."))
         self.watchlist, self.registry = WatchlistCard(context), RegistryCard(context)
         self.body.addWidget(splitter("lists", (self.watchlist, 800), (self.registry, 440)), 1)
-        self.setFocusProxy(self.watchlist.table)
+        self.first_focus = self.watchlist.table
         self.add_shortcut("A", self.tr("Add a plate to the watchlist"), self.watchlist.add)
         self.add_shortcut("E", self.tr("Edit the watchlist entry"), self.watchlist.edit)
         self.add_shortcut("P", self.tr("All sightings of this plate"), self.watchlist.show_sightings)

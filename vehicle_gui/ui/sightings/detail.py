@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from vehicle_gui.domain.sightings import Sighting
 from vehicle_gui.domain.signature import COMPARABLE
 from vehicle_gui.services import sightings
+from vehicle_gui.services.make_model import top_three
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.widgets import (
     STRETCH,
@@ -17,6 +18,7 @@ from vehicle_gui.ui.widgets import (
     FrameView,
     Picture,
     PlateView,
+    column,
     crop_image,
     form,
     format_time,
@@ -28,6 +30,8 @@ from vehicle_gui.ui.widgets import (
     time_source_text,
     tooltip,
 )
+
+WORTH_NAMING = 0.01  # a less likely make and model is left out
 
 
 class SightingDetail(Card):
@@ -41,9 +45,11 @@ class SightingDetail(Card):
         self.plate_crop.setFixedSize(150, 38)
         self.caution = label(role="warning", wrap=True)
         self.make_model, self.looks, self.camera, self.time = (ElidedLabel() for _ in range(4))
+        self.guesses = label(role="caption", wrap=True)
+        self.guesses.hide()
         self.file = ElidedLabel(mode=Qt.TextElideMode.ElideMiddle)
         facts = form(
-            (self.tr("Make and model"), self.make_model),
+            (self.tr("Make and model"), column(self.make_model, self.guesses, spacing=0)),
             (self.tr("Looks"), self.looks),
             (self.tr("Camera"), self.camera),
             (self.tr("Time"), self.time),
@@ -58,15 +64,19 @@ class SightingDetail(Card):
             self.body.addLayout(row(*buttons))
 
     def show_sighting(self, sighting: Sighting) -> None:
-        is_new = self.sighting is None or self.sighting.id != sighting.id
-        self.sighting = sighting
+        before, self.sighting = self.sighting, sighting
+        if sighting == before:
+            return
         self._show_facts(sighting)
-        if not is_new:
+        site = self._context.site
+        self._context.jobs.query(lambda: top_three(site, sighting.id), self._show_guesses, self, "guesses")
+        if before and before.id == sighting.id:
             return
         # Never leave one vehicle's picture beside another's plate.
         self.frame.set_image(None)
         self.plate_crop.set_image(None)
-        site = self._context.site
+        self.file.setText(Path(sighting.file).name)
+        self.file.setToolTip(tooltip(sighting.file))
 
         def read() -> tuple[QImage, QImage, QImage]:
             return (
@@ -86,16 +96,22 @@ class SightingDetail(Card):
         self.plate_crop.set_image(plate)
         self.plate_crop.setVisible(not plate.isNull())
 
+    def _show_guesses(self, guesses: list[tuple[str, float]]) -> None:
+        named = self.sighting and self.sighting.make_model
+        others = [f"{name} {share:.0%}" for name, share in guesses if name != named and share >= WORTH_NAMING]
+        text = self.tr("Or {others}") if named else self.tr("Nearest: {others}")
+        self.guesses.setText(text.format(others=", ".join(others)))
+        self.guesses.setVisible(bool(others))
+
     def _show_facts(self, sighting: Sighting) -> None:
         colour = self.tr("infrared") if sighting.infrared else sighting.colour
         view = self.tr("front") if sighting.detection.view == "front" else self.tr("rear")
         self.plate.set_sighting(sighting)
         self.make_model.setText(make_model_text(sighting) or self.tr("Not taught yet"))
+        self.guesses.hide()
         self.looks.setText(", ".join(filter(None, [colour, view])).capitalize())
         self.camera.setText(sighting.camera)
         self.time.setText(f"{format_time(sighting.time)} ({time_source_text(sighting.time_source)})")
-        self.file.setText(Path(sighting.file).name)
-        self.file.setToolTip(tooltip(sighting.file))
         cautions = self._cautions(sighting)
         self.caution.setText(" ".join(cautions))
         self.caution.setVisible(bool(cautions))

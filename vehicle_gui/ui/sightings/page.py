@@ -70,7 +70,7 @@ class SightingsPage(Page):
         )
         self.body.addWidget(self.filters)
         self.body.addWidget(self.results, 1)
-        self.setFocusProxy(self.gallery)
+        self.first_focus = self.gallery
         self.gallery.current_changed.connect(self._show_current)
         self.gallery.source.more_wanted.connect(self._load_more)
         self.add_shortcut("F", self.tr("Find this vehicle under other plates"), self._find)
