@@ -1,6 +1,6 @@
 """What an idle watch costs over a large archive, and how soon a new file is a case.
 
-    python -m benchmarks.watch [--files 500000] [--seconds 60]
+    python -m benchmarks.watch [--files 500000] [--cameras 1] [--seconds 60]
 
 The archive is empty files in a folder per hour, entered in the database as already read. The real
 `scan --watch` is measured from five seconds after it starts, so its first sweep is counted. Then
@@ -25,6 +25,7 @@ from vehicle_gui.domain.cameras import Camera
 from vehicle_gui.services import cases, health, watchlist
 from vehicle_gui.services.ingest.survey import Survey, place_of
 from vehicle_gui.services.site import Site, open_site
+from vehicle_gui.services.watch.lookout import SWEEP_SHARE
 from vehicle_gui.store import uploads
 from vehicle_gui.vision.analyse import analyse_image
 from vehicle_gui.vision.images import jpeg
@@ -33,18 +34,25 @@ PER_FOLDER = 250
 TRIES = 8
 
 
-def build_archive(site: Site, camera: Camera, files: int) -> None:
-    survey = Survey(site, camera)
+def build_archive(site: Site, camera: Camera, files: int) -> float:
+    """Returns the processor seconds of one look at every folder."""
+    survey, looking = Survey(site, camera), 0.0
     for hour in range(files // PER_FOLDER):
-        times = [factories.at(hour, seconds=14 * n) for n in range(PER_FOLDER)]
-        for taken in times:
-            name = f"{taken:%Y/%m/%d/%H/%Y%m%d%H%M%S}000_AB12CDE_VEHICLE_DETECTION.jpg"
-            folder = put(camera, name, b"", taken.timestamp()).parent
-        os.utime(folder, (taken.timestamp(),) * 2)
+        start = factories.at(hour)
+        stem = f"{start:%Y/%m/%d/%H/%Y%m%d%H}"
+        first, *others = (
+            f"{stem}{n // 5:02}{n % 5:02}000_AB12CDE_VEHICLE_DETECTION.jpg" for n in range(PER_FOLDER)
+        )
+        original = put(camera, first, b"", start.timestamp())
+        for name in others:
+            os.link(original, os.path.join(camera.folder, name))
+        os.utime(original.parent, (start.timestamp(),) * 2)
+        started = time.process_time()
+        _, found = survey.visit(str(original.parent))
+        looking += time.process_time() - started
         with site.db.write(durable=False) as c:
-            uploads.record(
-                c, {place_of(one): uploads.Seen(one.stamp) for one in survey.visit(str(folder))[1]}
-            )
+            uploads.record(c, {place_of(one): uploads.Seen(one.stamp) for one in found})
+    return looking
 
 
 def readable_scenes() -> list[tuple[str, bytes]]:
@@ -73,10 +81,12 @@ def main() -> None:
     )
     parser.add_argument("--files", type=int, default=500_000)
     parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--cameras", type=int, default=1, help="that share the files")
     options, scenes = parser.parse_args(), readable_scenes()
     with tempfile.TemporaryDirectory() as folder, open_site(Path(folder, "site")) as site:
-        camera = factories.add_camera(site)
-        build_archive(site, camera, options.files)
+        cameras = [factories.add_camera(site, f"camera {n}") for n in range(options.cameras)]
+        camera, each = cameras[0], options.files // len(cameras)
+        sweep = sum(build_archive(site, one, each) for one in cameras)
         command = [Path(sys.executable).with_name("vehicle-gui"), "scan", "--watch", "--site", site.folder]
         with psutil.Popen(command, stderr=subprocess.DEVNULL) as process:
             try:
@@ -85,7 +95,7 @@ def main() -> None:
                 process.cpu_percent()
                 time.sleep(options.seconds)
                 share, megabytes = process.cpu_percent(), process.memory_info().rss / 1e6
-                newest = f"{factories.at(options.files // PER_FOLDER - 1):%Y/%m/%d/%H}"
+                newest = f"{factories.at(each // PER_FOLDER - 1):%Y/%m/%d/%H}"
                 waits = [
                     seconds_to_a_case(
                         site, camera, f"{f'2030/01/{n:02}/00' if n % 2 else newest}/{n}.jpg", *scene
@@ -95,6 +105,7 @@ def main() -> None:
             finally:
                 process.terminate()
     print(f"Idle over {options.files:,} files: {share:.1f}% of a core, {megabytes:.0f} MB")
+    print(f"Slowest sweep: {sweep:.0f} s of a core, so {sweep / SWEEP_SHARE / 60:.0f} minutes")
     print(f"New file to case, {len(waits)} tries: median {median(waits):.2f} s, longest {max(waits):.2f} s")
 
 

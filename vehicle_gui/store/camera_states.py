@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cache
 from itertools import pairwise
 
-from sqlalchemy import func, select
+from sqlalchemy import Select, bindparam, func, select
 
 from vehicle_gui.store.database import Connection, insert
 from vehicle_gui.store.tables.core import frames, sightings
@@ -67,14 +68,17 @@ def last_frame(c: Connection, camera_id: int) -> datetime | None:
 
 def frames_per_hour(c: Connection, camera_id: int, until: datetime, hours: int) -> tuple[int, ...]:
     """Oldest first; the last hour ends at `until`."""
-    edges = [until - timedelta(hours=back) for back in range(hours, -1, -1)]
-    counts = (
-        select(func.count())
-        .where(frames.c.camera_id == camera_id, frames.c.time > start, frames.c.time <= end)
-        .scalar_subquery()
-        for start, end in pairwise(edges)
-    )
-    return tuple(c.execute(select(*counts)).one())
+    edges = {f"edge{n}": until - timedelta(hours=hours - n) for n in range(hours + 1)}
+    return tuple(c.execute(_hourly_counts(hours), edges | {"camera": camera_id}).one())
+
+
+@cache
+def _hourly_counts(hours: int) -> Select:
+    """Building this costs more than running it."""
+    edges = [bindparam(f"edge{n}", type_=frames.c.time.type) for n in range(hours + 1)]
+    of_camera = select(func.count()).where(frames.c.camera_id == bindparam("camera"))
+    each = (of_camera.where(frames.c.time > start, frames.c.time <= end) for start, end in pairwise(edges))
+    return select(*(count.scalar_subquery() for count in each))
 
 
 def read_rate(c: Connection, camera_id: int, latest: int) -> float | None:

@@ -9,6 +9,7 @@ from vehicle_gui.sources.folders import VIDEO_SUFFIXES, Listing, list_folder, pa
 
 MOST_FOLDERS = 64
 VIDEO_QUIET = 5.0  # seconds for which a video must not have changed
+_BUSIEST, _OTHERS_EVERY = 10, 3  # so many folders are looked at in every poll; the others in every third
 _FOLDERS_WITH_RECENT_FILES = 4
 _RECENT_SECONDS = 60
 _RECENT_FILES = range(8, 256)  # at least, and at most
@@ -48,6 +49,7 @@ class ActiveFolders:
     def __init__(self, root: str) -> None:
         self._root = root
         self._folders: dict[str, _Folder] = {}
+        self._polls = 0
         self.lost: set[str] = set()  # folders that could no longer be listed
 
     def consider(self, listing: Listing, unsettled: set[str]) -> None:
@@ -68,11 +70,13 @@ class ActiveFolders:
     def poll(self, share_of_core: float) -> list[Change]:
         """`share_of_core` is what may go on listing folders that show no sign of change."""
         changes = []
+        self._polls += 1
         for rank, path in enumerate(self._ranked()):
+            folder = self._folders.get(path)
+            if not folder or (rank >= _BUSIEST and not folder.moving and self._polls % _OTHERS_EVERY):
+                continue
             try:
-                if (folder := self._folders.get(path)) and (
-                    change := self._poll(folder, rank, share_of_core)
-                ):
+                if change := self._poll(folder, rank, share_of_core):
                     changes.append(change)
             except OSError:
                 self._folders.pop(path, None)

@@ -20,7 +20,7 @@ POLL_SECONDS = 0.4
 SWEEP_PAUSE = 60.0  # seconds between two sweeps of all folders
 # Shares of one core, for all cameras together, that go on finding nothing new.
 ACTIVE_SHARE = 0.01
-SWEEP_SHARE = 0.02
+SWEEP_SHARE = 0.015
 _FIRST_CREDIT = 1.0  # seconds of a core, so that a small site is swept at once
 _WALK_SECONDS = 0.2  # of each poll, at most
 _YOUNG_SECONDS = 2.0  # a file this new may still be growing
