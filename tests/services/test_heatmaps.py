@@ -70,7 +70,7 @@ def test_one_vehicle_stays_cooler_than_two(faces):
     assert np.median(same) < np.median(different) / 1.5
 
 
-def test_grille_and_lamps_stand_out_from_bonnet_and_road(site, faces):
+def test_the_key_regions_are_the_grille_and_then_the_lamps(site, faces):
     with site.db.write(durable=False):
         for n, visits in enumerate(faces.values()):
             for day, face in enumerate(visits):
@@ -78,9 +78,9 @@ def test_grille_and_lamps_stand_out_from_bonnet_and_road(site, faces):
                 add_frame(site, [vehicle], at(24 * day, minutes=5 * n), keep=False)
     calibrate(site)
     found = key_regions(site).heat
-    plain = max(found[BONNET].mean(), found[ROAD].mean())
-    assert found[GRILLE].mean() > 0.5
-    assert min(found[LEFT_LAMP].mean(), found[RIGHT_LAMP].mean()) > 2 * plain
+    assert found[GRILLE].mean() > max(0.5, 2 * found[ROAD].mean())
+    # Glare changes lamps from visit to visit, so only their outline towards the grille tells.
+    assert min(found[LEFT_LAMP].max(), found[RIGHT_LAMP].max()) > 0.2 > found[BONNET].max()
 
 
 def test_the_features_shares_add_up_to_the_disagreement():

@@ -76,7 +76,9 @@ class Plot(pg.PlotWidget):
         self, x: ArrayLike, y: ArrayLike, ink: str, style: Qt.PenStyle = _SOLID, **options: object
     ) -> pg.PlotCurveItem:
         pen = pg.mkPen(ink, width=1.6 * self.sharpness, style=style)
-        return self.still(pg.PlotCurveItem(np.asarray(x), np.asarray(y), pen=pen, antialias=True, **options))
+        return self.still(
+            pg.PlotCurveItem(np.asarray(x, float), np.asarray(y, float), pen=pen, antialias=True, **options)
+        )
 
     def still(self, item: pg.GraphicsItem) -> pg.GraphicsItem:
         """Add an item that is painted once and copied thereafter, while the threshold moves over it."""
@@ -135,8 +137,7 @@ class ThresholdPlot(Plot):
         event.accept()
 
     def _add_line(self, *shown: Measurement | None) -> None:
-        spans = [measurement.curve.span for measurement in shown if measurement]
-        self.setXRange(np.min(spans), np.max(spans), padding=0.02)
+        self.setXRange(*_steps(*shown)[[0, -1]], padding=0.01)
         self.marker = pg.InfiniteLine(pen=pg.mkPen(self.inks.text, width=2 * self.sharpness))
         self.marker.addMarker("o", 0.96, 10)
         self.addItem(self.marker)
@@ -151,7 +152,7 @@ class ScorePlot(ThresholdPlot):
         ]
         self.begin(self.tr("How alike two faces are"), key=key + _retrained_key(inks, retrained))
         self.getAxis("left").hide()
-        edges, peak = steps(active.curve)[::_STEPS_TO_A_BIN], 0.0
+        edges, peak = _steps(active, retrained)[::_STEPS_TO_A_BIN], 0.0
         for side, ink in ("impostor", inks.impostor), ("genuine", inks.genuine):
             for measurement in filter(None, (active, retrained)):
                 scores = getattr(measurement.curve, side)
@@ -167,7 +168,7 @@ class ScorePlot(ThresholdPlot):
 
 class RatePlot(ThresholdPlot):
     def draw(self, active: Measurement, retrained: Measurement | None = None) -> None:
-        inks, at = self.inks, steps(active.curve)
+        inks, at = self.inks, _steps(active, retrained)
         series = [
             (active.missed_clones, inks.impostor, self.tr("Missed clones")),
             (active.missed_twins, inks.twins, self.tr("Twins")),
@@ -234,6 +235,10 @@ class TradeOffPlot(ThresholdPlot):
 
 
 THRESHOLD_PLOTS = (ScorePlot, RatePlot, TradeOffPlot)
+
+
+def _steps(*shown: Measurement | None) -> NDArray:
+    return steps(*(measurement.curve for measurement in shown if measurement))
 
 
 def _retrained_key(inks: Inks, retrained: Measurement | None) -> list[tuple[str, str, str]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from vehicle_gui.ui import theme
@@ -13,12 +13,16 @@ from vehicle_gui.ui.widgets.tables import Index
 
 
 class TileList(QListView):
-    """Set the tiles' size with `setGridSize`. `describe` gives a tile's tooltip and spoken name."""
+    """`tile_size` gives a tile's size from the list's. `describe` gives a tile's tooltip and spoken name."""
 
     item_activated = Signal(object)  # Enter, or a double click
 
     def __init__(
-        self, name: str, describe: Callable[[Any], str], draw: Callable[[QPainter, QRectF, Any], None]
+        self,
+        name: str,
+        describe: Callable[[Any], str],
+        draw: Callable[[QPainter, QRectF, Any], None],
+        tile_size: Callable[[QSize], QSize],
     ):
         super().__init__(uniformItemSizes=True)
         self.setAccessibleName(name)
@@ -27,9 +31,14 @@ class TileList(QListView):
         self.setWrapping(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.source, self.draw = RowModel([Column("", describe)], self), draw
+        self._tile_size = tile_size
         self.setModel(self.source)
         self.setItemDelegate(_Tile(self))
         self.activated.connect(self._activate)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setGridSize(self._tile_size(event.size()))
+        super().resizeEvent(event)
 
     def _activate(self, index: Index) -> None:
         self.item_activated.emit(self.source.rows[index.row()])

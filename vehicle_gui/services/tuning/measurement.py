@@ -151,9 +151,9 @@ class Measurement:
             yield group("cameras", " ↔ ".join(pair), codes == code)
 
 
-def steps(curve: ErrorCurve) -> NDArray:
+def steps(*curves: ErrorCurve) -> NDArray:
     """Even thresholds from below the lowest score to above the highest."""
-    low, high = curve.span
+    low, high = min(curve.span[0] for curve in curves), max(curve.span[1] for curve in curves)
     margin = max(high - low, 0.1) / 100
     return np.linspace(low - margin, high + margin, _STEPS)
 

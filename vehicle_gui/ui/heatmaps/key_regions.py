@@ -28,7 +28,7 @@ from vehicle_gui.ui.widgets import (
 from vehicle_gui.ui.widgets.tables import Index
 
 OPACITY = 0.72
-TILE = QSize(104, 88)
+TILE_WIDTH = 96  # at least
 Drawn = tuple[KeyRegions, QImage, list[QImage]]
 
 
@@ -36,8 +36,13 @@ def _load(site: Site) -> Drawn | None:
     if (regions := key_regions(site)) is None:
         return None
     face = to_qimage(regions.mean_face)
-    small = face.scaledToWidth(2 * TILE.width(), Qt.TransformationMode.SmoothTransformation)
+    small = face.scaledToWidth(2 * TILE_WIDTH, Qt.TransformationMode.SmoothTransformation)
     return regions, face, [overlay(small, basis.heat, OPACITY) for basis in regions.bases]
+
+
+def _tile_size(room: QSize) -> QSize:
+    width = (room.width() - 2) // max(room.width() // TILE_WIDTH, 1)
+    return QSize(width, width * 5 // 8 + 24)
 
 
 def _draw_basis(painter: QPainter, tile: QRectF, item: tuple[Basis, QImage]) -> None:
@@ -54,8 +59,10 @@ class KeyRegionsPanel(QWidget):
         self.combined = Picture(self.tr("Key regions"), 288, 180)
         self.about = label(role="caption", wrap=True)
         self.curve = TrainingPlot(inks())
-        self.grid = TileList(self.tr("Patterns"), lambda item: self._name(item[0]), _draw_basis)
-        self.grid.setGridSize(TILE)
+        self.grid = TileList(self.tr("Patterns"), lambda item: self._name(item[0]), _draw_basis, _tile_size)
+        self.grid.setVerticalScrollBarPolicy(
+            Qt.ScrollBarPolicy.ScrollBarAlwaysOn
+        )  # the tiles' size hangs on it
         self.bases = self.grid.source
         self.grid.selectionModel().currentChanged.connect(self._enlarge)
         self.enlarged = Picture(self.tr("The chosen pattern"), 288, 180)

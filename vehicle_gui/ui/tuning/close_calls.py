@@ -2,7 +2,7 @@
 
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QResizeEvent
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QSlider, QWidget
 
 from vehicle_gui.reports.heat import overlay
@@ -28,10 +28,8 @@ PAIRS = 3  # of each kind
 _CACHED_FACES = 300
 
 
-class _Strip(TileList):
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.setGridSize(QSize(event.size().width() // PAIRS, event.size().height()))
-        super().resizeEvent(event)
+def _tile_size(room: QSize) -> QSize:
+    return QSize(room.width() // PAIRS, room.height())
 
 
 class CloseCalls(QWidget):
@@ -40,8 +38,8 @@ class CloseCalls(QWidget):
         self.context = context
         self._faces: dict[int, QImage] = {}
         self._threshold = 0.0
-        self.same = _Strip(self.tr("Same plate"), self._describe, self._draw)
-        self.different = _Strip(self.tr("Different plates"), self._describe, self._draw)
+        self.same = TileList(self.tr("Same plate"), self._describe, self._draw, _tile_size)
+        self.different = TileList(self.tr("Different plates"), self._describe, self._draw, _tile_size)
         layout = column(spacing=0)
         for strip in self.same, self.different:
             strip.setWrapping(False)
