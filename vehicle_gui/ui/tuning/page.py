@@ -48,7 +48,6 @@ class TuningPage(Page):
         self.content.set_empty(True)
         self.add_header(self.tr("Tuning"), *self.commands.buttons)
         self.body.addWidget(self.content, 1)
-        self.first_focus = self.threshold.slider
         self._connect()
 
     def _connect(self) -> None:

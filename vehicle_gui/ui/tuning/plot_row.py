@@ -50,6 +50,7 @@ class PlotRow(QWidget):
         plot.inks = inks()
         plot.draw(*self._curves)
         plot.set_threshold(self._threshold)
+        plot.plotItem.layout.activate()  # or its first paint has the labels in the wrong places
         self._next += 1
         if self._next == len(THRESHOLD_PLOTS):
             self._timer.stop()
