@@ -117,6 +117,13 @@ def test_a_look_alike_plate_on_another_vehicle_excuses_nothing(site):
     assert not cloned(site).maybe_misread
 
 
+def test_a_plate_half_hidden_by_a_barrier_is_traced_to_its_vehicle(site):
+    case = cloned(site, "12CDE")
+    visit(site, [2, 2], day=7)
+    assert [found.maybe_misread for found in cases_now(site)] == [True]
+    assert f"{PLATE}, with part of the plate hidden" in said(site, case)["Misread or altered plate"]
+
+
 def test_one_misread_of_the_owner_does_not_excuse_a_clone(site):
     visit(site, [1], "AB12CDF", day=9)
     case = cloned(site)

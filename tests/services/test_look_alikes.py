@@ -1,7 +1,7 @@
 import pytest
 
 from tests.desk import visit
-from tests.factories import add_traffic, plate_name
+from tests.factories import add_sighting, add_traffic, at, plate_name
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.services import look_alikes
 from vehicle_gui.store import face_codes, passages
@@ -18,7 +18,9 @@ def test_a_cloners_own_plate_comes_first(any_site):
     add_traffic(any_site, plates=20, visits=2)
     look_alikes.index_new_faces(any_site)
     clone, *_ = visit(any_site, [13] * 10, plate_name(0), day=5, keep=False)
-    visit(any_site, [13], None, day=20)
+    for seconds in range(2):
+        add_sighting(any_site, None, 13, at(24 * 20, seconds=seconds))
+    add_sighting(any_site, "MISREAD", 13, clone.time, confidence=0.5)
     visit(any_site, [13], "REAR123", day=21, view="rear")
     found = look_alikes.of_sighting(any_site, clone.id)
     assert {one.sighting.plate for one in found if one.same} == {plate_name(13), None}

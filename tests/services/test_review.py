@@ -11,6 +11,7 @@ from vehicle_gui.domain.errors import UserError
 from vehicle_gui.services import review, sightings
 from vehicle_gui.services.alerts import acknowledge, end_alert, open_alerts, raise_alert
 from vehicle_gui.services.cases import find_case, list_cases, open_cases
+from vehicle_gui.services.erasure import erase_plate
 from vehicle_gui.services.evidence import case_evidence
 from vehicle_gui.services.review import ConflictError, Correction, settle, take, undo
 from vehicle_gui.services.site import open_site
@@ -66,6 +67,16 @@ def test_the_false_vehicle_raises_an_alert_and_the_owner_none(site, false_vehicl
     assert not cases_now(site)
     assert not open_alerts(site)
     assert [stop.name for stop in case_evidence(site, case.id).timeline[-3:]] == ["Since the verdict"] * 3
+
+
+def test_a_verdict_is_saved_though_a_plate_on_the_screen_has_been_erased(site):
+    visit(site, [2, 2], "AB12CDF", day=7)
+    case = cloned(site)
+    shown = case_evidence(site, case.id).shown
+    assert shown.findings[0].misread_of
+    erase_plate(site, "AB12CDF")
+    settle(site, case.id, "clone", shown=shown)
+    assert find_case(site, case.id).verdict == "clone"
 
 
 def test_a_second_false_vehicle_does_not_excuse_the_first(site):

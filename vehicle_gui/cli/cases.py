@@ -1,7 +1,7 @@
 """Commands for cases, their reports, look-alikes and alerts."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -38,7 +38,20 @@ def cases(
         if csv:
             say(f"Cases written to {csv}: {export_cases(site, wanted, csv):,}.")
         else:
-            emit(map(case_row, list_cases(site, wanted)), as_json, empty="No cases.")
+            rows = map(case_row, list_cases(site, wanted))
+            emit(rows if as_json else map(_brief, rows), as_json, empty="No cases.")
+
+
+def _brief(row: dict[str, Any]) -> dict[str, Any]:
+    """Fewer columns, for a terminal."""
+    remarks = {
+        row["verdict"]: row["verdict"],
+        "maybe misread": row["maybe_misread"],
+        "waiting": row["waiting"],
+        f"taken by {row['taken_by']}": row["taken_by"],
+    }
+    brief = {name: row[name] for name in ("id", "plate", "reasons", "strength", "time")}
+    return brief | {"remarks": [remark for remark, holds in remarks.items() if holds]}
 
 
 @commands.command()

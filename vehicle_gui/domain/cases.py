@@ -57,7 +57,7 @@ class Finding:
     score: float | None = None  # for `appearance`: the gap score, and what it was judged by
     threshold: float | None = None
     version: int | None = None
-    misread_of: int | None = None  # the id of a plate, one character away, that the last sighting matches
+    misread_of: int | None = None  # the id of a look-alike plate whose vehicle the last sighting shows
 
 
 def telling_sightings(findings: Iterable[Finding]) -> list[int]:

@@ -68,11 +68,12 @@ def appearance_finding(likeness: Likeness, join: Join, threshold: float, version
     if join.score >= threshold:
         return None
     a, b = likeness.telling_pair(join, threshold)
+    averaged = " on average" if len(join.larger) > 1 else ""
     return Finding(
         "appearance",
         (a.best.id, b.best.id),
         strength=0.5 + 0.5 * math.tanh((threshold - join.score) / PLAIN_MARGIN),
-        text=f"The two vehicles score {join.score:.2f}, below the threshold of {threshold:.2f}. "
+        text=f"The two vehicles score {join.score:.2f}{averaged}, below the threshold of {threshold:.2f}. "
         "Visits of one vehicle score about 1.",
         score=join.score,
         threshold=threshold,

@@ -1,4 +1,4 @@
-"""The misread guard: an odd vehicle that belongs to a plate one character away."""
+"""The misread guard: an odd vehicle that belongs to a plate one character away, or to a longer one."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,6 +9,7 @@ from vehicle_gui.domain.cases import Finding, Passage
 from vehicle_gui.domain.plates import ALPHABET, plate_key
 
 OWNERS_PASSAGES = 12  # the newest of each plate that is one character away
+LONGEST_PART = 6  # characters
 _CHARACTERS = set(plate_key(ALPHABET))
 
 
@@ -19,6 +20,11 @@ def keys_one_away(key: str) -> set[str]:
     added = {head + character + tail for head, tail in cuts for character in _CHARACTERS}
     changed = {head + character + tail[1:] for head, tail in cuts for character in _CHARACTERS}
     return (dropped | added | changed) - {key}
+
+
+def may_be_part(key: str) -> bool:
+    """Whether a barrier arm or the frame's edge may have hidden several characters of this plate."""
+    return len(key) <= LONGEST_PART
 
 
 def unlike_all(scores: np.ndarray, threshold: float) -> bool:

@@ -8,6 +8,7 @@ full by the site's own verifier. Codes do not depend on calibration, so they are
 import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cache
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from vehicle_gui.services.site import Site
 from vehicle_gui.store import audit, face_codes, sightings
 
 SHORTLIST = 600
+_MOMENTS = timedelta(seconds=30)
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def of_sighting(site: Site, sighting_id: int, limit: int = 30) -> list[LookAlike
             raise UserError(f"Sighting {sighting_id} is not stored, or has no face to search by.")
         (sighting,) = sightings.by_ids(c, [sighting_id])
         own = face_codes.of_plate(c, sighting.plate_id) if sighting.plate_id else [sighting_id]
-    found = _search(site, signature, sighting.detection.view, own, limit)
+    found = _distinct(_search(site, signature, sighting.detection.view, own), [sighting], limit)
     with site.db.write(durable=False) as c:
         audit.record(c, site.operator, "find", {"sighting": sighting_id}, sighting.plate_id)
     return found
@@ -91,17 +93,15 @@ def of_photograph(site: Site, path: Path, limit: int = 30) -> list[LookAlike]:
     vehicles = analyse_file(site, path).vehicles
     if not vehicles:
         raise UserError(f"No vehicle was found in {path.name}.")
-    found = _search(
-        site, active_verifier(site).signature_of(vehicles[0]), vehicles[0].detection.view, [], limit
-    )
+    signature = active_verifier(site).signature_of(vehicles[0])
+    found = _distinct(_search(site, signature, vehicles[0].detection.view, []), [], limit)
     with site.db.write(durable=False) as c:
         audit.record(c, site.operator, "find", {"photograph": True}, note=path.name)
     return found
 
 
-def _search(
-    site: Site, signature: Signature, view: str, left_out: Collection[int], limit: int
-) -> list[LookAlike]:
+def _search(site: Site, signature: Signature, view: str, left_out: Collection[int]) -> list[LookAlike]:
+    """Most alike first."""
     index_new_faces(site)
     active, wanted = active_verifier(site), _codes([signature]).view(np.uint64)
     with site.db.read() as c:
@@ -116,13 +116,32 @@ def _search(
         near = [found for found in near if found.detection.view == view and found.quality >= COMPARABLE]
         described = active.signatures(c, [found.id for found in near])
     near = [found for found in near if found.id in described]
-    if not near:
-        return []
     scores = active.general.scores([signature], [described[found.id] for found in near])[0].tolist()
-    best: dict[int, LookAlike] = {}
-    for score, found in sorted(zip(scores, near, strict=True), key=lambda pair: -pair[0]):
-        best.setdefault(found.plate_id or -found.id, LookAlike(found, score, score >= active.threshold))
-    return list(best.values())[:limit]
+    ranked = sorted(zip(scores, near, strict=True), key=lambda pair: -pair[0])
+    return [LookAlike(found, score, score >= active.threshold) for score, found in ranked]
+
+
+def _distinct(ranked: list[LookAlike], known: list[Sighting], limit: int) -> list[LookAlike]:
+    """The best of each plate. A frame without a sure read is left out if its passage is listed anyway."""
+    sure = [one.sighting for one in ranked if one.same and _surely_read(one.sighting)]
+    listed: list[LookAlike] = []
+    for one in ranked:
+        found, before = one.sighting, [other.sighting for other in listed]
+        if found.plate_id and any(other.plate_id == found.plate_id for other in before):
+            continue
+        if _surely_read(found) or not any(_together(found, other) for other in (*known, *sure, *before)):
+            listed.append(one)
+        if len(listed) == limit:
+            break
+    return listed
+
+
+def _surely_read(sighting: Sighting) -> bool:
+    return sighting.plate_id is not None and not sighting.doubtful
+
+
+def _together(a: Sighting, b: Sighting) -> bool:
+    return a.camera_id == b.camera_id and abs(a.time - b.time) <= _MOMENTS
 
 
 def _distances(codes: np.ndarray, wanted: np.ndarray) -> np.ndarray:

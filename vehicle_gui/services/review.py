@@ -111,7 +111,9 @@ def settle(
         _refuse_conflict(case, last, shown)
         if false_vehicle is not None:
             _check_false_vehicle(case, shown, false_vehicle)
+        # Retention or an erasure may have removed some of what was shown.
         kept = {found.id for found in sightings.by_ids(c, (one.sighting_id for one in shown.citations))}
+        owners = plates.by_ids(c, filter(None, (finding.misread_of for finding in shown.findings)))
         record = Verdict(
             id=0,
             case_id=case_id,
@@ -119,7 +121,9 @@ def settle(
             operator=site.operator,
             time=datetime.now(UTC),
             note=note,
-            findings=shown.findings,
+            findings=tuple(
+                f if f.misread_of in owners else replace(f, misread_of=None) for f in shown.findings
+            ),
             citations=tuple(citation for citation in shown.citations if citation.sighting_id in kept),
             false_vehicle=false_vehicle,
             corrected=correction is not None,
@@ -143,7 +147,7 @@ def _look_again(site: Site, plate_ids: set[int]) -> None:
     """The verdict is saved, so a failure here is not its failure. The next scan finds the marks."""
     try:
         update_plates(site, plate_ids)
-    except UserError:
+    except Exception:
         logging.getLogger(__name__).exception("The plates of a verdict could not be judged again")
 
 

@@ -62,7 +62,9 @@ def _finding(evidence: Evidence, finding: Finding) -> Sentence:
 
 def _misread(evidence: Evidence) -> Iterator[Sentence]:
     if (odd := evidence.odd) and evidence.proposed_plate:
-        like = f"looks like the vehicle of {evidence.proposed_plate}, one character away."
+        cut_off = len(evidence.proposed_plate) - len(evidence.case.plate) > 1
+        how = "with part of the plate hidden" if cut_off else "one character away"
+        like = f"looks like the vehicle of {evidence.proposed_plate}, {how}."
         if odd.passage.doubtful:
             yield Sentence(MISREAD_TITLES["proposed"], f"The doubtful read {like}", finding=True)
         else:

@@ -28,6 +28,7 @@ class PlateGap(NamedTuple):
 
 
 _g, _j = plate_gaps.c, journeys.c
+_KEYS = select(plates.c.id, plates.c.key).order_by(plates.c.key)
 _ON_ROUTE = (_j.camera_a == bindparam("a"), _j.camera_b == bindparam("b"), _j.day == bindparam("day"))
 _ROUTE_COUNTS = select(func.count().filter(_j.impossible), func.count()).where(*_ON_ROUTE)
 _TOO_FAST = select(_j.plate_id).where(*_ON_ROUTE, _j.impossible)
@@ -35,8 +36,13 @@ _TOO_FAST = select(_j.plate_id).where(*_ON_ROUTE, _j.impossible)
 
 def plates_with(c: Connection, keys: Collection[str]) -> dict[int, str]:
     """Those of these keys that are plates, by id."""
-    rows = c.execute(select(plates.c.id, plates.c.key).where(plates.c.key.in_(keys)).order_by(plates.c.key))
-    return dict(rows.all())
+    return dict(c.execute(_KEYS.where(plates.c.key.in_(keys))).all())
+
+
+def plates_around(c: Connection, part: str, limit: int) -> dict[int, str]:
+    """Keys, by id, of the plates that start or end with `part` and go on. This reads every key."""
+    longer = plates.c.key.like(f"{part}_%") | plates.c.key.like(f"%_{part}")
+    return dict(c.execute(_KEYS.where(longer).limit(limit)).all())
 
 
 def odd_plates(c: Connection) -> dict[int, str]:

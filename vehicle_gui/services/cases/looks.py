@@ -55,7 +55,7 @@ class Looks:
         return join and appearance_finding(self.likeness, join, active.threshold, active.version)
 
     def guarded(self, findings: list[Finding]) -> list[Finding]:
-        """The findings, with the first one marked that shows the vehicle of a plate one character away."""
+        """The findings, with the first one marked that shows the vehicle of a look-alike plate."""
         if not findings or any(finding.misread_of for finding in findings):
             return findings
         vehicles = self.likeness.groups(self.faces.active.threshold)

@@ -49,15 +49,13 @@ class CaseView(QWidget):
 
     def show_taken(self, operator: str | None) -> None:
         """Say that another operator is on this case; with None, how the case stands."""
-        if self.loaded:
-            evidence = self.loaded.evidence
-            standing = self.tr("Case {id}. {standing}").format(
-                id=evidence.case.id, standing=evidence.standing
-            )
-            self.standing.setText(
-                self.tr("{name} is on this case.").format(name=operator) if operator else standing
-            )
-            set_role(self.standing, "warning" if operator else "muted")
+        if self.loaded is None:
+            return
+        case = self.loaded.evidence.case
+        standing = self.tr("Settled.") if case.status == "settled" else self.loaded.evidence.standing
+        usual = self.tr("Case {id}. {standing}").format(id=case.id, standing=standing)
+        self.standing.setText(self.tr("{name} is on this case.").format(name=operator) if operator else usual)
+        set_role(self.standing, "warning" if operator else "muted")
 
     def step(self, side: int, steps: int) -> None:
         """Show the passage before or after on one side, passing over the one that the other side shows."""

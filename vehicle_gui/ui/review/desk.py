@@ -9,7 +9,6 @@ from vehicle_gui.domain.cases import Case, Verdict, VerdictKind
 from vehicle_gui.services import review
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.review.loading import LoadedCase, load_case
-from vehicle_gui.ui.review.wording import verdict_names
 
 # Leafing through the list takes no case; resting on one does.
 TAKE_AFTER_MS = 500
@@ -19,6 +18,7 @@ GLANCE_MS = 400
 
 class Desk(QObject):
     case_shown = Signal()
+    verdict_ended = Signal()  # saved or refused
     note_returned = Signal(int, str)  # a case whose verdict failed or was undone, and its note
 
     def __init__(self, context: Context, parent: QObject):
@@ -119,7 +119,7 @@ class Desk(QObject):
         def saved(verdict: Verdict) -> None:
             self._given.append(verdict)
             text = self.tr("{plate} is settled: {verdict}. Ctrl+Z undoes it.")
-            self.context.notify(text.format(plate=case.plate, verdict=verdict_names()[kind].lower()))
+            self.context.notify(text.format(plate=case.plate, verdict=verdict.description))
             self._ended(case.id)
 
         def failed(problem: str) -> None:
@@ -136,6 +136,7 @@ class Desk(QObject):
 
     def _ended(self, case_id: int) -> None:
         self.saving.discard(case_id)
+        self.verdict_ended.emit()
         self.context.cases_changed.emit()
         if self._undo_waits and not self.saving:
             self._undo_waits = False
@@ -159,8 +160,9 @@ class Desk(QObject):
 
         def undone(verdict: Verdict) -> None:
             self._ahead.pop(case_id, None)
-            name = verdict_names()[verdict.kind]
-            self.context.notify(self.tr("The verdict “{verdict}” is undone.").format(verdict=name))
+            self.context.notify(
+                self.tr("The verdict “{verdict}” is undone.").format(verdict=verdict.description)
+            )
             self.note_returned.emit(case_id, verdict.note)
             self.go_to(case_id)
             self.context.cases_changed.emit()

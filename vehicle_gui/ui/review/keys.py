@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 def add_keys(page: ReviewPage) -> None:
     view, pair, bar = page.view, page.view.pair, page.verdicts
     for key, description, action in (
+        ("1", page.tr("Clone: the left one is false"), bar.sides[0].click),
+        ("2", page.tr("Clone: the right one is false"), bar.sides[1].click),
         *((key, verdict_names()[kind], bar.buttons[kind].click) for kind, key in KEYS.items()),
-        ("1", page.tr("Clone: the left vehicle is false"), bar.sides[0].click),
-        ("2", page.tr("Clone: the right vehicle is false"), bar.sides[1].click),
         ("Ctrl+Z", page.tr("Undo the verdict"), page.undo),
     ):
         # A key that is held down must not settle, or reopen, the whole queue.

@@ -1,5 +1,6 @@
 """The Review page."""
 
+from dataclasses import astuple
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -21,10 +22,10 @@ from vehicle_gui.ui.review.desk import Desk
 from vehicle_gui.ui.review.keys import add_keys
 from vehicle_gui.ui.review.loading import LoadedCase
 from vehicle_gui.ui.review.misread import MisreadDialog
+from vehicle_gui.ui.review.no_case import NoCase
 from vehicle_gui.ui.review.queue import CaseList, Filters
 from vehicle_gui.ui.review.verdict_bar import VerdictBar
 from vehicle_gui.ui.widgets import (
-    EmptyState,
     button,
     column,
     confirm,
@@ -61,33 +62,31 @@ class ReviewPage(Page):
         self.filters, self.queue = Filters(), CaseList()
         self.view, self.verdicts = CaseView(context), VerdictBar()
         self._limit, self._notes, self._noted = PAGE_OF_CASES, dict[int, str](), 0
-        self._add_camera = button(
-            self.tr("Add a camera folder"), context.camera_requested.emit, role="primary"
-        )
-        self.empty = EmptyState("check-circle-outline", "", "", self._add_camera)
-        self._add_camera.hide()
+        self.empty = NoCase(context)
         self._case = panel(column((self.view, 1), self.verdicts, spacing=theme.GAP))
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self._case)
 
-        menu, export = QMenu(self), button(self.tr("Export"), icon="export-variant")
+        menu, self._export = QMenu(self), button(self.tr("Export"), icon="export-variant")
         self._reports = [
             menu.addAction(self.tr("Evidence report (PDF)…"), partial(self.save_report, "pdf")),
             menu.addAction(self.tr("Report and original frames (ZIP)…"), partial(self.save_report, "zip")),
         ]
         menu.addAction(self.tr("This list (CSV)…"), self._save_list)
-        export.setMenu(menu)
-        self.add_header(self.tr("Review"), self.filters, export)
-        left = panel(column(self.filters.lists, (self.queue, 1)))
-        left.setFixedWidth(208)
-        self.body.addLayout(row(left, (self._stack, 1), spacing=theme.GAP), 1)
+        self._export.setMenu(menu)
+        self.add_header(self.tr("Review"), self.filters, self._export)
+        self._lists = panel(column(self.filters.lists, (self.queue, 1)))
+        self._lists.setFixedWidth(208)
+        self.body.addLayout(row(self._lists, (self._stack, 1), spacing=theme.GAP), 1)
         self.setFocusProxy(self.queue)
 
         self.filters.changed.connect(self._filter)
         self.queue.chosen.connect(self.desk.go_to)
         self.queue.source.more_wanted.connect(self._list_more)
         self.desk.case_shown.connect(self._show)
+        # At once, or a list that was read before the verdict would bring its case back.
+        self.desk.verdict_ended.connect(self.refresh)
         self.desk.note_returned.connect(self._notes.__setitem__)
         self.view.pair_changed.connect(self._show_choices)
         self.verdicts.chosen.connect(self.give)
@@ -138,7 +137,8 @@ class ReviewPage(Page):
         self.subtitle.setText(
             format_count(counts.queue, self.tr("case to settle"), self.tr("cases to settle")) + waiting
         )
-        self._explain_empty(listing._replace(cases=listed))
+        self.empty.explain(self.filters, counts, taken=bool(listed))
+        self._show_as_new(not (listing.cameras or self.filters.narrowed() or any(astuple(counts))))
         now = listing.on_show
         if desk.case_id is None and listed:
             self._go_to_free(0)
@@ -149,28 +149,11 @@ class ReviewPage(Page):
             self.view.show_taken(now.taken_by if self.queue.taken(now) else None)
         self._look_ahead()
 
-    def _explain_empty(self, listing: Listing) -> None:
-        self._add_camera.setVisible(not listing.cameras)
-        if not listing.cameras:
-            text = self.tr(
-                "Add the folder that a camera uploads to. Plates worn by two vehicles then appear here."
-            )
-            self.empty.set_text(self.tr("No cameras yet"), text)
-        elif self.filters.narrowed():
-            self.empty.set_text(self.tr("No case matches"), self.tr("Widen the filters above."))
-        elif listing.cases:
-            self.empty.set_text(
-                self.tr("The rest are taken"), self.tr("Other operators are on the remaining cases.")
-            )
-        elif self.filters.wanted().status != "queue":
-            self.empty.set_text(self.tr("This list is empty"))
-        else:
-            text = self.tr("A case opens when one plate is seen on two vehicles, or is on the watchlist.")
-            more = self.tr("Weaker cases and probable misreads are in the lists on the left.")
-            self.empty.set_text(
-                self.tr("Nothing to settle"),
-                more if listing.counts.waiting + listing.counts.proposed else text,
-            )
+    def _show_as_new(self, is_new: bool) -> None:
+        """A site without cameras or cases has nothing to list or filter."""
+        self.empty.set_new_site(is_new)
+        for part in self.subtitle, self.filters, self._export, self._lists:
+            part.setVisible(not is_new)
 
     def _show(self) -> None:
         desk, note = self.desk, self.verdicts.note
@@ -256,7 +239,6 @@ class ReviewPage(Page):
         self.queue.set_cases([case for case in self.queue.cases if case.id != case_id], None)
         self._go_to_free(place)
         self.queue.setFocus()
-        self.refresh()  # supersedes a listing that was read before the verdict
 
     def save_report(self, kind: str) -> None:
         if self.desk.loaded is None:

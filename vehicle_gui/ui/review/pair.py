@@ -54,7 +54,7 @@ class PairView(QWidget):
         self.blink = self._toggle("swap-horizontal", self.tr("Blink between the two (B)"), self._blink)
         self.swipe = self._toggle("compare", self.tr("Swipe between the two (W)"), self._swipe)
         self.heat = self._toggle("fire", self.tr("Heatmap: where the faces differ (H)"), self._draw, True)
-        self.opacity = self._slider(self.tr("Heatmap opacity"), 100, 55)
+        self.opacity = self._slider(self.tr("Heatmap opacity"), 100, 45)
         self.brightness = self._slider(self.tr("Brightness ([ and ])"), 10 * MOST_BRIGHTNESS, 0)
         modes = self.frames, self.blink, self.swipe, theme.TIGHT, self.heat, self.opacity, theme.TIGHT
         self.tools = panel(row(*modes, Glyph("brightness-6", size=18), self.brightness, spacing=3))

@@ -1,6 +1,7 @@
 """The list of cases, and the filters that choose it."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
@@ -107,6 +108,9 @@ class CaseList(QListView):
     def taken(self, case: Case) -> bool:
         return case.status != "settled" and case.taken_by not in (None, self.operator)
 
+    def keyboardSearch(self, search: str) -> None:
+        """A key that misses its verdict must not jump to another case."""
+
     def _announce(self) -> None:
         if not self._quiet and (selected := self.selectedIndexes()):
             self.chosen.emit(self.cases[selected[0].row()].id)
@@ -144,7 +148,7 @@ class _Row(QStyledItemDelegate):
                 colours.danger if case.verdict == "clone" else colour,
             )
         local, metrics = case.time.astimezone(), option.fontMetrics
-        day = f"{local.day} {local:%b}"
+        day = f"{local:%H:%M}" if local.date() == date.today() else f"{local.day} {local:%b}"
         line = QRectF(top.left(), top.bottom() + 5, top.width(), metrics.height())
         room = int(line.width()) - metrics.horizontalAdvance(day) - 8
         painter.setPen(QColor(colour))

@@ -16,7 +16,9 @@ class Lines(QGridLayout):
     """Sentences, each under its topic or beside it. Labels are reused, since making them is slow."""
 
     def __init__(self, stacked: bool):
-        super().__init__(horizontalSpacing=theme.TIGHT + 2, verticalSpacing=4)
+        super().__init__()
+        self.setHorizontalSpacing(theme.TIGHT + 2)
+        self.setVerticalSpacing(4)
         self.setContentsMargins(0, 0, 0, 0)
         self.setColumnStretch(0 if stacked else 1, 1)
         self._stacked = stacked

@@ -77,12 +77,20 @@ class Timeline(QWidget):
                     painter.setPen(QPen(QColor(colours.text) if is_dot else vehicle_colour(stop.vehicle), 2))
                     painter.setBrush(Qt.BrushStyle.NoBrush)
                     painter.drawRoundedRect(rect.adjusted(-2, -2, 2, 2), 7, 7)
-            painter.setPen(QColor(colours.muted))
-            dates, bottom = QRectF(self.rect()).adjusted(LANE_HEAD, 0, 0, 0), Qt.AlignmentFlag.AlignBottom
-            painter.drawText(dates, bottom, format_time(self._stops[0].sighting.time, seconds=False))
-            if len(self._stops) > 1:
-                last = format_time(self._stops[-1].sighting.time, seconds=False)
-                painter.drawText(dates, bottom | Qt.AlignmentFlag.AlignRight, last)
+            self._paint_times(painter)
+
+    def _paint_times(self, painter: QPainter) -> None:
+        """Under as many passages as there is room for."""
+        painter.setPen(QColor(theme.colours().muted))
+        metrics, free = self.fontMetrics(), 0.0
+        for stop in self._stops:
+            local = stop.sighting.time.astimezone()
+            text = f"{local.day} {local:%b %H:%M}"
+            width = metrics.horizontalAdvance(text)
+            left = min(max(self.place_of(stop).center().x() - width / 2, 0), self.width() - width)
+            if left >= free:
+                painter.drawText(QPointF(left, self.height() - metrics.descent() - 1), text)
+                free = left + width + theme.GAP
 
     def _stop_at(self, point: QPointF) -> Stop | None:
         return next((s for s in self._stops if self.place_of(s).adjusted(-1, -6, 1, 6).contains(point)), None)
