@@ -13,13 +13,12 @@ TimeSource = Literal["sidecar", "name", "exif", "file"]
 @dataclass(frozen=True)
 class NewFrame:
     camera_id: int
-    sha256: str  # of the camera's file
+    sha256: str  # of the image, or of a video's still
     file: str
     time: datetime
     time_source: TimeSource
     time_ambiguous: bool = False
     picture_index: int = 0
-    picture_sha256: str | None = None  # of the still that is kept for a picture of a video
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def delete_sightings(
     rows = c.execute(
         sightings.delete().where(_s.id.in_(ids)).returning(_s.frame_id, _s.plate_id, _s.camera_plate_id)
     ).all()
-    gone = frames.c.id.in_({row.frame_id for row in rows})
+    gone: ColumnElement[bool] = frames.c.id.in_({row.frame_id for row in rows})
     if not whole_frames:
         gone = gone & ~exists().where(_s.frame_id == frames.c.id)
     hashes = set(c.scalars(frames.update().where(gone).values(file="").returning(frames.c.sha256)))

@@ -64,7 +64,6 @@ def add_frame(
     ]
     whole = len(allowed) == len(analysis.vehicles) and not camera_read_erased
     values = key | {
-        "picture_sha256": frame.picture_sha256 or frame.sha256,
         "file": frame.file if whole and allowed else "",
         "time": frame.time,
         "time_source": frame.time_source,

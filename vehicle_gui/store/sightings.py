@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Select, func, select
@@ -42,22 +41,6 @@ def by_ids(c: Connection, ids: Iterable[int]) -> list[Sighting]:
     ids = list(ids)
     found = {one.id: one for batch in batches(ids) for one in fetch(c, SIGHTINGS.where(_s.id.in_(batch)))}
     return [found[wanted] for wanted in ids if wanted in found]
-
-
-def of_plate(
-    c: Connection,
-    plate_id: int,
-    since: datetime | None = None,
-    until: datetime | None = None,
-    limit: int | None = None,
-) -> list[Sighting]:
-    """Oldest first; with `limit`, the newest so many. Both times are inclusive."""
-    query = SIGHTINGS.where(_s.plate_id == plate_id)
-    if since:
-        query = query.where(_s.time >= since)
-    if until:
-        query = query.where(_s.time <= until)
-    return fetch(c, query.order_by(_s.time.desc(), _s.id.desc()).limit(limit))[::-1]
 
 
 def of_frame(c: Connection, frame_id: int) -> list[Sighting]:

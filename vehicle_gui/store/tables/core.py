@@ -45,9 +45,8 @@ frames = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("camera_id", ForeignKey("cameras.id"), nullable=False),
-    Column("sha256", Text, nullable=False),  # of the camera's file
+    Column("sha256", Text, nullable=False),  # of the image, or of a video's still
     Column("picture_index", Integer, nullable=False),  # 0 for an image
-    Column("picture_sha256", Text, nullable=False, index=True),  # of the bytes that may be kept
     Column("file", Text, nullable=False),  # empty once the frame's sightings are deleted
     Column("time", UtcTime, nullable=False),
     Column("time_source", Text, nullable=False),

@@ -219,7 +219,6 @@ def upgrade() -> None:
         sa.Column("camera_id", ID, nullable=False),
         sa.Column("sha256", sa.Text, nullable=False),
         sa.Column("picture_index", sa.Integer, nullable=False),
-        sa.Column("picture_sha256", sa.Text, nullable=False),
         sa.Column("file", sa.Text, nullable=False),
         sa.Column("time", sa.DateTime, nullable=False),
         sa.Column("time_source", sa.Text, nullable=False),
@@ -236,7 +235,6 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_frames_camera_id_time", "frames", ["camera_id", "time"])
-    op.create_index("ix_frames_picture_sha256", "frames", ["picture_sha256"])
     op.create_table(
         "journeys",
         sa.Column("plate_id", ID, nullable=False),
