@@ -16,74 +16,75 @@ import cv2
 import numpy as np
 
 from training.faces import TrainFace, another_visit, train_faces
-from vehicle_gui.domain.geometry import Box
-from vehicle_gui.domain.signature import COMPARABLE, Signature
+from vehicle_gui.domain.signature import Signature
 from vehicle_gui.domain.verifier import PAPER_HOG, Parameters
 from vehicle_gui.learn.archive import pack
-from vehicle_gui.learn.calibration import AXES, FOLDS, Calibration, fit_bases, fold_of
-from vehicle_gui.learn.verifier import Verifier, raw_vectors
+from vehicle_gui.learn.calibration import AXES, FOLDS, USUAL_FLOOR, Calibration, fit_bases, fold_of
+from vehicle_gui.learn.verifier import Bases, Vectors, Verifier, raw_vectors
 from vehicle_gui.learn.whitening import Scatter, Space
-from vehicle_gui.services.candidates import measured
+from vehicle_gui.services.candidates import ActiveVerifier, measured
 from vehicle_gui.services.sample import Sample
-from vehicle_gui.vision.detector import detect
-from vehicle_gui.vision.face import Face, cut_face
+from vehicle_gui.vision.face import Face
 from vehicle_gui.vision.signature import describe
 
-DRAWN_VISITS, BASES_FACES = 4, 2400
+DRAWN_VISITS, DRAWN_REACH, BASES_FACES = 4, 0.7, 2400
 SETS_WITH_VISITS = ("gate", "street")
 
-
-def real_visits(faces: list[TrainFace]) -> list[tuple[TrainFace, Signature]]:
-    """The clearest face of each visit, cut as the app cuts it."""
-    best: dict[tuple[str, str], tuple[TrainFace, Face]] = {}
-    for face in (face for face in faces if face.collection in SETS_WITH_VISITS):
-        image, plate = cv2.imread(face.path), Box.around(face.corners)
-        for found in detect(image):
-            if found.plate_box and found.plate_box.iou(plate) > 0.5:
-                cut, visit = cut_face(image, found), (face.vehicle, face.visit)
-                if cut.quality >= (best[visit][1].quality if visit in best else COMPARABLE):
-                    best[visit] = face, cut
-    return [(face, describe(cut)) for face, cut in best.values()]
+Described = list[tuple[TrainFace, Signature]]
 
 
-def generic_verifier(signatures: list[Signature], labels: np.ndarray, bases=None) -> tuple[Verifier, Scatter]:
-    """The verifier, and the scatter of the HOGs."""
-    raw = raw_vectors(signatures, PAPER_HOG)
-    scatters = {name: Scatter.of(rows[rows.any(1)], labels[rows.any(1)]) for name, rows in raw.items()}
-    shuffled = np.argsort(np.random.default_rng(0).permutation(labels.max() + 1)[labels], kind="stable")
-    bases = bases or fit_bases(raw["wnmf"][shuffled], labels[shuffled], Parameters(), most=BASES_FACES)
-    maps = {
-        name: Space.of(scatter, AXES[name], bases.projection if name == "wnmf" else None).whitening()
-        for name, scatter in scatters.items()
-    }
-    return Verifier(PAPER_HOG, bases, maps, {"all": 1.0, "wnmf": 1.0}), scatters["wnmf"]
+def real_visits(faces: list[TrainFace]) -> Described:
+    """The clearest face of each visit."""
+    ranked = sorted(faces, key=lambda face: face.cut.quality)
+    best = {(face.vehicle, face.visit): face for face in ranked if face.collection in SETS_WITH_VISITS}
+    return [(face, describe(face.cut)) for face in best.values()]
 
 
-def halved(arrays: dict) -> dict:
-    return {
-        name: array.astype(np.float16) if np.ndim(array) == 2 else array for name, array in arrays.items()
-    }
-
-
-def write(
-    real: list[tuple[TrainFace, Signature]], drawn: list[tuple[TrainFace, Signature]], folder: Path
-) -> None:
-    faces, signatures = zip(*real, *drawn, strict=True)
-    labels = np.unique([face.vehicle for face in faces], return_inverse=True)[1]
-    general, hog_scatter = generic_verifier(list(signatures), labels)
-    # The scale and the threshold come from real visits, scored by whitenings that never saw them.
-    keys = [face.vehicle.split()[0] for face in faces]
-    others = [np.flatnonzero([fold_of(key) != fold for key in keys]) for fold in range(FOLDS)]
-    folds = [
-        generic_verifier([signatures[at] for at in rows], labels[rows], general.bases)[0] for rows in others
+def drawn_visits(faces: list[TrainFace]) -> Described:
+    dice = Random(0)
+    return [
+        (face, describe(Face(another_visit(face, dice, DRAWN_REACH), 1)))
+        for face in faces
+        for _ in range(DRAWN_VISITS)
     ]
-    sample = Sample(signatures[: len(real)], keys[: len(real)], [face.vehicle.split()[1] for face, _ in real])
-    found = measured(sample, Calibration(tuple(folds), general, Parameters()))
-    arrays, meta = pack(replace(found.calibration, folds=(found.general,) * FOLDS), found.evidence)
-    text = json.dumps(meta | {"plates": len(set(keys)), "faces": len(faces)}).encode()
-    np.savez_compressed(folder / "calibration.npz", **halved(arrays), meta=np.frombuffer(text, np.uint8))
-    np.savez_compressed(folder / "hog-scatter.npz", **halved(asdict(hog_scatter)))
-    print(f"Equal error rate {found.evidence.equal_error_rate:.1%}, threshold {found.threshold:.2f}")
+
+
+def generic_verifier(raw: Vectors, labels: np.ndarray, bases: Bases, taught: np.ndarray) -> Verifier:
+    maps = {}
+    for name, rows in raw.items():
+        scatter = Scatter.of(rows[usable := taught & rows.any(1)], labels[usable])
+        maps[name] = Space.of(scatter, AXES[name], bases.projection if name == "wnmf" else None).whitening()
+    return Verifier(PAPER_HOG, bases, maps, {"all": 1.0, "wnmf": 1.0}, USUAL_FLOOR)
+
+
+def fit(real: Described, drawn: Described) -> tuple[ActiveVerifier, Scatter]:
+    """Version 0, and the scatter of the HOGs."""
+    faces, signatures = zip(*real, *drawn, strict=True)
+    raw, plates = raw_vectors(signatures, PAPER_HOG), [face.plate for face in faces]
+    labels = np.unique([" ".join(face.vehicle) for face in faces], return_inverse=True)[1]
+    shuffled = np.argsort(np.random.default_rng(0).permutation(labels.max() + 1)[labels], kind="stable")
+    bases = fit_bases(raw["wnmf"][shuffled], labels[shuffled], Parameters(), most=BASES_FACES)
+    # The scale and the threshold come from real visits, scored by whitenings that never saw them.
+    folds = np.array([fold_of(plate) for plate in plates])
+    *by_fold, general = (generic_verifier(raw, labels, bases, folds != fold) for fold in range(FOLDS + 1))
+    sample = Sample(signatures[: len(real)], plates[: len(real)], [face.view for face, _ in real])
+    found = measured(sample, Calibration(tuple(by_fold), general, Parameters()))
+    # To a user's site every plate here is a stranger, so one verifier serves all of its folds.
+    calibration = replace(found.calibration, folds=(found.general,) * FOLDS)
+    return replace(found, calibration=calibration, version=0), Scatter.of(raw["wnmf"], labels)
+
+
+def write(shipped: ActiveVerifier, hog_scatter: Scatter, folder: Path) -> None:
+    arrays, meta = pack(shipped.calibration, shipped.evidence)
+    text = json.dumps(meta | {"plates": shipped.plates, "faces": shipped.faces}).encode()
+    save_halved(folder / "calibration.npz", arrays | {"meta": np.frombuffer(text, np.uint8)})
+    save_halved(folder / "hog-scatter.npz", asdict(hog_scatter))
+    print(f"Equal error rate {shipped.evidence.equal_error_rate:.1%}, threshold {shipped.threshold:.2f}")
+
+
+def save_halved(path: Path, arrays: dict) -> None:
+    halved = {name: one.astype(np.float16) if np.ndim(one) == 2 else one for name, one in arrays.items()}
+    np.savez_compressed(path, **halved)
 
 
 def main() -> None:
@@ -92,13 +93,8 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("resources"))
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    faces, dice = train_faces(tuple(options.without)), Random(0)
-    drawn = [
-        (face, describe(Face(another_visit(face, dice, 0.7), 1)))
-        for face in faces
-        for _ in range(DRAWN_VISITS)
-    ]
-    write(real_visits(faces), drawn, options.out)
+    faces = train_faces(options.without)
+    write(*fit(real_visits(faces), drawn_visits(faces)), options.out)
 
 
 if __name__ == "__main__":

@@ -16,13 +16,14 @@ from torch import nn
 from torch.nn import functional
 
 from training.backbone import Backbone
-from training.faces import TrainFace, another_visit, train_faces
-from training.fitting import Losses, fit, pixels, save_halved, to_onnx
+from training.faces import TrainFace, another_visit, repainted, train_faces
+from training.fitting import Losses, fit, pixels, save_halved, to_onnx, trained
 from vehicle_gui.domain.signature import NETWORK_CELLS
 from vehicle_gui.vision.signature import NETWORK_SIZE
 
 CHANNELS, EMBEDDING = 112, 192
 PAIRS, NEIGHBOURS = 16, 4  # vehicles in a batch, and in each of its groups of look-alikes
+REPAINTED = 3
 TEMPERATURE, MARGIN = 0.08, 0.1
 CELLS = NETWORK_CELLS[0] * NETWORK_CELLS[1]
 
@@ -64,7 +65,7 @@ def contrast(model: FaceNetwork, faces: list[TrainFace]) -> Callable[[int], Loss
     # Real visits differ in ways that no augmentation draws, so vehicles with several come up more often.
     weights = torch.tensor([min(len({face.visit for face in its}), 4) ** 1.2 for its in vehicles])
     # Only the background tells two cars of one model apart reliably, and that must not be learnt.
-    kinds = [its[0].make_model or its[0].vehicle for its in vehicles]
+    kinds = [its[0].make_model or its[0].plate for its in vehicles]
     kind = torch.tensor([kinds.index(name) for name in kinds])
     last_seen = torch.zeros(len(vehicles), EMBEDDING)
 
@@ -76,15 +77,18 @@ def contrast(model: FaceNetwork, faces: list[TrainFace]) -> Callable[[int], Loss
     def losses(step: int) -> Losses:
         dice, chosen = Random(step), batch()
         pairs = [dice.sample(vehicles[at] * (2 if len(vehicles[at]) == 1 else 1), 2) for at in chosen]
+        own, found = kind[chosen], {}
+        # A repainted copy shares its light and surroundings with the original, and yet is a stranger.
+        copies = [[repainted(face, Random(step + at)) for face in pairs[at]] for at in range(REPAINTED)]
+        pairs, own = pairs + copies, torch.cat([own, -1 - torch.arange(REPAINTED)]).repeat(2)
         images = [
             cv2.resize(another_visit(pair[side], dice), NETWORK_SIZE) for side in (0, 1) for pair in pairs
         ]
-        own, found = kind[chosen].repeat(2), {}
         views = model.views(model(pixels(images)))
         last_seen[chosen] = views["head"][:PAIRS].detach()
         for name, vectors in views.items():
             with torch.autocast("cpu", enabled=False):
-                same = (vectors * vectors.roll(PAIRS, 0)).sum(1, keepdim=True) - MARGIN
+                same = (vectors * vectors.roll(len(pairs), 0)).sum(1, keepdim=True) - MARGIN
                 others = (vectors @ vectors.T).masked_fill(own[:, None] == own, -1)
                 found[name] = -(torch.cat([same, others], 1) / TEMPERATURE).log_softmax(1)[:, 0].mean()
         found["pooled"] /= 2
@@ -103,8 +107,9 @@ def main() -> None:
     torch.manual_seed(0)
     model = FaceNetwork()
     losses = contrast(model, train_faces(tuple(options.without)))
-    model = fit("-".join(["face", *options.without]), model, losses, options.steps, rate=2e-3)
-    save_halved(to_onnx(model, NETWORK_SIZE, ["features"]), options.out)
+    name = "-".join(["face", *options.without])
+    fit(name, model, losses, options.steps, rate=2e-3)
+    save_halved(to_onnx(trained(name, model), NETWORK_SIZE, ["features"]), options.out)
 
 
 if __name__ == "__main__":

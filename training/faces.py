@@ -1,62 +1,119 @@
 """The train vehicles' faces, and the ways in which one vehicle's face changes between visits."""
 
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from random import Random
 
 import cv2
 import numpy as np
 
 from training.augment import degrade
-from training.labels import load_labels
-from training.photographs import photographs
-from vehicle_gui.vision.face import BLANK, FACE_SIZE, HEIGHT, PLATE_CENTRE, WIDTH, plate_alignment
+from training.photographs import Photograph, Row, labelled_box, photographs
+from vehicle_gui.domain.geometry import Box
+from vehicle_gui.domain.signature import COMPARABLE
+from vehicle_gui.domain.vehicles import Detection
+from vehicle_gui.vision.detector import detect
+from vehicle_gui.vision.face import (
+    BLANK,
+    FACE_SIZE,
+    HEIGHT,
+    PLATE_CENTRE,
+    WIDTH,
+    Face,
+    cut_face,
+    plate_alignment,
+)
 
 MARGIN = 32  # around a stored face, so that a shifted cut still shows the picture
 GREY = (BLANK,) * 3
+# BGR: white, silver, grey, black, red, wine, blue, navy, green, beige, brown and yellow.
+PAINTS = [
+    *((245, 245, 245), (175, 172, 168), (95, 92, 90), (36, 34, 32), (50, 40, 200), (50, 35, 120)),
+    *((190, 110, 50), (90, 50, 32), (75, 120, 55), (125, 165, 190), (50, 70, 105), (50, 195, 225)),
+]
+# From the logarithms of blue, green and red, in units of what still passes for one paint.
+_LIGHT_AND_TINTS = np.array([[0.55, 0.55, 0.55], [2.5, 0, -2.5], [1.7, -3.4, 1.7]], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class TrainFace:
     collection: str
-    path: str
-    vehicle: str  # the same for every picture of one vehicle from one side
+    plate: str  # the picture's name, where the plate is not known
+    view: str
     visit: str
     make_model: str
-    corners: list[list[float]]
-    wide: np.ndarray  # the aligned face and its margin; the fourth channel is 255 inside the frame
-    plate: np.ndarray  # the plate's corners in the face
+    cut: Face  # as the app cuts it
+    wide: np.ndarray  # the same with a margin and its plate; the fourth channel is 255 inside the frame
+    plate_size: np.ndarray  # in the face's pixels
+
+    @property
+    def vehicle(self) -> tuple[str, str]:
+        """The same for every picture of one vehicle from one side."""
+        return self.plate, self.view
 
 
-def train_faces(without: tuple[str, ...] = ()) -> list[TrainFace]:
-    rows = {photo.key: photo.rows for photo in photographs("train")}
+def detection_of(row: Row, found: list[Detection]) -> Detection | None:
+    """The vehicle that a label row is about: the widest plate, of those in the row's box if it has one."""
+    box = labelled_box(row)
+    plated = [
+        (one.plate_box.w, at)
+        for at, one in enumerate(found)
+        if one.plate_box and (not box or Box.between(*box).contains(one.plate_box.centre))
+    ]
+    return found[max(plated)[1]] if plated else None
+
+
+def train_faces(without: Collection[str] = ()) -> list[TrainFace]:
+    """Found by the shipped detector, so that they carry the errors that the verifier will meet."""
     faces = []
-    for photo in load_labels((*without, "motorbikes", "drawn")):
-        image = cv2.cvtColor(cv2.imread(photo.path), cv2.COLOR_BGR2BGRA)
-        key = f"{photo.collection}/{Path(photo.path).name}"
-        for label, row in zip(photo.vehicles, rows[key], strict=True):
-            if label.corners is None:
-                continue
-            to_face = cv2.invertAffineTransform(to_frame := plate_alignment(label.corners))
-            if np.hypot(*to_frame[:, 0]) < 0.5:  # too few pixels to learn from
-                continue
-            size = (2 * (WIDTH + 2 * MARGIN), 2 * (HEIGHT + 2 * MARGIN))
-            wide = cv2.warpAffine(
-                image, 2 * (to_face + np.array([0, 0, MARGIN])), size, borderValue=(*GREY, 0)
-            )
-            faces.append(
-                TrainFace(
-                    photo.collection,
-                    photo.path,
-                    f"{row.get('plate') or key} {label.view}",
-                    row.get("visit") or key,
-                    row.get("make_model", ""),
-                    label.corners,
-                    cv2.resize(wide, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
-                    np.array(label.corners) @ to_face[:, :2].T + to_face[:, 2],
-                )
-            )
+    for photo in photographs("train"):
+        if photo.collection in (*without, "motorbikes"):
+            continue
+        image = cv2.imread(str(photo.path))
+        found = detect(image)
+        for row in photo.rows:
+            if (one := detection_of(row, found)) and (face := _train_face(photo, row, image, one)):
+                faces.append(face)
     return faces
+
+
+def _train_face(photo: Photograph, row: Row, image: np.ndarray, found: Detection) -> TrainFace | None:
+    cut = cut_face(image, found)
+    if not found.plate_corners or cut.quality < COMPARABLE:
+        return None
+    to_face = cv2.invertAffineTransform(plate_alignment(found.plate_corners))
+    wide = cv2.warpAffine(
+        cv2.cvtColor(image, cv2.COLOR_BGR2BGRA),
+        2 * (to_face + np.array([0, 0, MARGIN])),
+        (2 * (WIDTH + 2 * MARGIN), 2 * (HEIGHT + 2 * MARGIN)),
+        borderValue=(*GREY, 0),
+    )
+    return TrainFace(
+        photo.collection,
+        row.get("plate") or photo.key,
+        row.get("view") or "front",
+        row.get("visit") or photo.key,
+        row.get("make_model", ""),
+        cut,
+        cv2.resize(wide, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+        np.ptp(np.array(found.plate_corners) @ to_face[:, :2].T, axis=0),
+    )
+
+
+def repainted(face: TrainFace, dice: Random) -> TrainFace:
+    """The same vehicle in another colour, which makes it another vehicle: a clone of the right model."""
+    pixels = face.wide[..., :3].astype(np.float32) + 12
+    shades = np.log(cv2.blur(pixels, (3, 3)))
+    # Bonnet and boot lie above the plate; what is near their colour is paint.
+    above = np.s_[MARGIN : MARGIN + 70 : 4, MARGIN + 70 : -MARGIN - 70 : 4]
+    seen = shades[above][face.wide[above][..., 3] > 0]
+    paint = np.median(seen if len(seen) else shades[MARGIN + 90, ::4], axis=0)
+    off = cv2.transform(shades - paint, _LIGHT_AND_TINTS)
+    share = 1 / (1 + cv2.transform(off * off, np.ones((1, 3))) ** 2)
+    changes = np.log(dice.sample(PAINTS, len(PAINTS))) - paint
+    change = next(one for one in changes if np.linalg.norm(_LIGHT_AND_TINTS @ one) > 1.1).astype(np.float32)
+    painted = np.clip(pixels * np.exp(share[..., None] * change) - 12, 0, 255).astype(np.uint8)
+    return replace(face, wide=np.dstack([painted, face.wide[..., 3]]))
 
 
 def _viewpoint(dice: Random, reach: float) -> np.ndarray:
@@ -111,6 +168,6 @@ def another_visit(face: TrainFace, dice: Random, reach: float = 1.0) -> np.ndarr
     image = degrade(image, dice, keep_colour=dice.random() < 0.8)
     inside = (moved[..., 3] > 250).astype(np.uint8)
     result = cv2.copyTo(image, inside & _window(dice), np.full_like(image, BLANK))
-    half = np.ptp(face.plate, axis=0) / 2 + (dice.uniform(8, 13), dice.uniform(5, 10))
+    half = face.plate_size / 2 + (dice.uniform(8, 13), dice.uniform(5, 10))
     first, last = np.rint([PLATE_CENTRE - half, PLATE_CENTRE + half]).astype(int).tolist()
     return cv2.rectangle(result, first, last, GREY, cv2.FILLED)

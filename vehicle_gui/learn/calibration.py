@@ -17,11 +17,13 @@ from vehicle_gui.domain.progress import SILENT, Progress
 from vehicle_gui.domain.signature import Signature
 from vehicle_gui.domain.verifier import PAPER_HOG, Parameters
 from vehicle_gui.learn.verifier import Bases, Verifier, raw_vectors
-from vehicle_gui.learn.whitening import Scatter, Space
+from vehicle_gui.learn.whitening import Scatter, Space, unit
 
 FOLDS = 4
 AXES = {"wnmf": 160, "colour": 40, "network": 160}
 BASES_FACES = 600  # the paper's m
+# The colour floor before a site has shown its light, what that belief is worth in pairs, and its limit.
+USUAL_FLOOR, PRIOR_PAIRS, HIGHEST_FLOOR = 0.3, 10, 0.8
 
 
 def fold_of(key: str) -> int:
@@ -55,7 +57,8 @@ def fit_calibration(
     keys : each face's plate
     vehicles : a label for each face, where a plate is not one vehicle seen from one side
     """
-    raw = raw_vectors(signatures, (parameters or start.parameters).hog)
+    chosen = parameters or start.parameters
+    raw = raw_vectors(signatures, chosen.hog)
     labels = np.asarray(keys) if vehicles is None else vehicles
     folds, fitted = np.array([fold_of(key) for key in keys]), []
     for fold, earlier in enumerate((*start.folds, start.general)):
@@ -69,8 +72,21 @@ def fit_calibration(
             spaces["wnmf"] = Space.of(prior, AXES["wnmf"], bases.projection)
         usable = {name: taught & rows.any(1) for name, rows in raw.items()}
         maps = {name: spaces[name].whitening(raw[name][use], labels[use]) for name, use in usable.items()}
-        fitted.append(Verifier((parameters or start.parameters).hog, bases, maps, earlier.gains))
-    return Calibration(tuple(fitted[:-1]), fitted[-1], parameters or start.parameters)
+        floor = colour_floor(raw["colour"][usable["colour"]], labels[usable["colour"]])
+        fitted.append(Verifier(chosen.hog, bases, maps, earlier.gains, floor))
+    return Calibration(tuple(fitted[:-1]), fitted[-1], chosen)
+
+
+def colour_floor(histograms: np.ndarray, labels: np.ndarray) -> float:
+    """Well below the overlap of successive visits: high under steady light, low under changing lamps."""
+    order = np.argsort(labels, kind="stable")
+    rows, owners = unit(histograms[order]), labels[order]
+    overlaps = (rows[1:] * rows[:-1]).sum(1)[owners[1:] == owners[:-1]]
+    if not len(overlaps):
+        return USUAL_FLOOR
+    low, typical = np.quantile(overlaps, (0.1, 0.5))
+    own = min(low - 1.5 * (typical - low), HIGHEST_FLOOR)
+    return float(USUAL_FLOOR + (own - USUAL_FLOOR) * len(overlaps) / (len(overlaps) + PRIOR_PAIRS))
 
 
 def fit_bases(

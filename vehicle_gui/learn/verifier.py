@@ -12,6 +12,10 @@ from vehicle_gui.learn.whitening import Whitening, unit
 
 Vectors = dict[str, np.ndarray]  # for each part of the score, one row to a face
 
+# Shape alone scores a clone of the right model nearly as the vehicle itself. So colours that overlap
+# less than a site's light can explain cost this much for each unit of shortfall, up to a limit.
+REPAINT_SLOPE, REPAINT_MOST = 2.5, 0.3
+
 
 def raw_vectors(signatures: Sequence[Signature], hog: HogSettings) -> Vectors:
     return {
@@ -41,6 +45,7 @@ class Verifier:
     bases: Bases
     maps: dict[str, Whitening]  # that of "wnmf" takes a HOG through its code in one step
     gains: dict[str, float]  # for each method, from the weighted cosine to the score
+    colour_floor: float = 0.0  # the least overlap of one vehicle's colour histograms
 
     def scores(self, a: Sequence[Signature], b: Sequence[Signature], method: Method = "all") -> np.ndarray:
         """(len(a), len(b))"""
@@ -62,15 +67,20 @@ class Verifier:
         if method == "wnmf":
             return {"wnmf": self.gains[method] * (left["wnmf"] @ right["wnmf"].T)}
         # Colour is no evidence unless both faces have some; the other parts then take its weight.
-        colourless = ~np.outer(left["colour"].any(1), right["colour"].any(1))
-        gain = self.gains[method] / (1 - np.float32(self.weights["colour"]) * colourless)
-        return {name: gain * weight * (left[name] @ right[name].T) for name, weight in self.weights.items()}
+        coloured = np.outer(left["colour"].any(1), right["colour"].any(1))
+        gain = self.gains[method] / (1 - np.float32(self.weights["colour"]) * ~coloured)
+        shares = {name: gain * weight * (left[name] @ right[name].T) for name, weight in self.weights.items()}
+        shortfall = self.colour_floor - left["histogram"] @ right["histogram"].T
+        shares["colour"] -= (
+            self.gains[method] * coloured * np.clip(REPAINT_SLOPE * shortfall, 0, REPAINT_MOST)
+        )
+        return shares
 
     def part_vectors(self, signatures: Sequence[Signature]) -> Vectors:
-        """Whitened unit rows."""
-        return {
-            name: self.maps[name].transform(rows) for name, rows in raw_vectors(signatures, self.hog).items()
-        }
+        """Whitened unit rows for each part, and the colours as they are, under "histogram"."""
+        raw = raw_vectors(signatures, self.hog)
+        whitened = {name: self.maps[name].transform(rows) for name, rows in raw.items()}
+        return whitened | {"histogram": unit(raw["colour"])}
 
     def embed(self, signatures: Sequence[Signature]) -> np.ndarray:
         """Unit rows whose dot products rank like the score."""

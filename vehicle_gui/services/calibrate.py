@@ -14,9 +14,9 @@ from vehicle_gui.store import settings, sightings, verifier
 
 __all__ = ["ActiveVerifier", "active_verifier", "calibrate", "calibrate_if_due", "shipped_verifier"]
 
-# Calibration is due after a quarter more sightings, within these bounds, or after so many verdicts.
-GROWTH, LEAST_SIGHTINGS, MOST_SIGHTINGS, VERDICTS = 0.25, 20, 250_000, 5
-WORTH_MOVING = 0.02  # a smaller change of threshold does not earn a version
+# Calibration is due after a quarter more sightings or verdicts, but within these bounds.
+GROWTH, SIGHTINGS, VERDICTS = 0.25, (20, 250_000), (5, 200)
+WORTH_MOVING = 0.02  # the least change of threshold that matters
 _LAST = "verifier.last-calibration"
 
 
@@ -36,17 +36,19 @@ class Outcome:
 def calibrate_if_due(site: Site, progress: Progress = SILENT) -> Outcome | None:
     with site.db.read() as c:
         now, last = [sightings.newest_id(c), verifier.newest_verdict(c)], settings.get(c, _LAST) or [0, 0]
-    enough = min(max(GROWTH * last[0], LEAST_SIGHTINGS), MOST_SIGHTINGS)
-    if now[0] - last[0] < enough and now[1] - last[1] < VERDICTS:
+    traffic, verdicts = map(_grown, last, now, (SIGHTINGS, VERDICTS))
+    if not (traffic or verdicts):
         return None
     sample, outcome = load_sample(site), None
     if candidates.repeat_plates(sample) >= candidates.LEAST_PLATES:
-        outcome = _calibrate(
-            site, sample, None, "New traffic" if now[0] - last[0] >= enough else "New verdicts", progress
-        )
+        outcome = _calibrate(site, sample, None, "New traffic" if traffic else "New verdicts", progress)
     with site.db.write(durable=False) as c:
         settings.put(c, _LAST, now)
     return outcome
+
+
+def _grown(before: int, now: int, bounds: tuple[int, int]) -> bool:
+    return now - before >= min(max(GROWTH * before, bounds[0]), bounds[1])
 
 
 def calibrate(site: Site, progress: Progress = SILENT, parameters: Parameters | None = None) -> Outcome:
@@ -70,7 +72,9 @@ def _calibrate(
     # Models that are kept still take their threshold from today's traffic.
     best = replace(refitted if no_worse else earlier, target=active.target)
     progress.check()
-    if no_worse or not active.version or abs(best.threshold - active.threshold) >= WORTH_MOVING:
+    # Each version makes every plate worth another look, so more of the same does not earn one.
+    news = rates[1] < rates[0] or abs(best.threshold - active.threshold) >= WORTH_MOVING
+    if news or not active.version or (no_worse and parameters):
         with site.db.write():
             if active_verifier(site).version == active.version:  # else another desk's choice stands
                 _announce(site, install(site, best, why if no_worse else "Threshold only"), best, active)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,10 +18,11 @@ from vehicle_gui.domain.signature import Signature
 from vehicle_gui.domain.vehicles import Vehicle
 from vehicle_gui.domain.verifier import Method, Parameters, Target
 from vehicle_gui.learn.archive import unpack
-from vehicle_gui.learn.calibration import Calibration, fit_calibration, fold_of
+from vehicle_gui.learn.calibration import Calibration, fit_calibration
 from vehicle_gui.learn.thresholds import Evidence
 from vehicle_gui.learn.verifier import Verifier
 from vehicle_gui.rules import grouping
+from vehicle_gui.services.pairs import METHODS, groups, scored_pairs
 from vehicle_gui.services.sample import Sample, load_signatures, retaken
 
 if TYPE_CHECKING:
@@ -32,7 +33,6 @@ LEAST_PLATES = 10  # seen twice from one side
 KEPT_SCORES = 20_000  # of each kind, evenly by rank
 # Groups of a plate's faces that score below this are two vehicles, and are not taught as one.
 STRANGERS = 0.25
-METHODS: tuple[Method, ...] = get_args(Method)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,18 +101,16 @@ def fit_candidate(
 def measured(sample: Sample, calibration: Calibration) -> ActiveVerifier:
     """The same models, with their scale and their evidence taken from this sample."""
     _require_plates(sample)
-    evidence = _evidence(sample, calibration)
+    plain = _evidence(sample, calibration.with_gains(dict.fromkeys(METHODS, 1.0)))
     # The median passes over clones, and the floor keeps a useless verifier's scale finite.
-    typical = {method: max(float(np.median(scores)), 0.1) for method, scores in evidence.genuine.items()}
+    gains = {method: 1 / max(float(np.median(scores)), 0.1) for method, scores in plain.genuine.items()}
     genuine, impostor, gaps = (
-        {method: (scores / typical[method]).astype(np.float32) for method, scores in kind.items()}
-        for kind in (evidence.genuine, evidence.impostor, evidence.gaps)
+        {method: (gains[method] * scores).astype(np.float32) for method, scores in kind.items()}
+        for kind in (plain.genuine, plain.impostor, plain.gaps)
     )
-    scaled = calibration.with_gains(
-        {name: gain / typical[name] for name, gain in calibration.general.gains.items()}
-    )
-    evidence = replace(evidence, genuine=genuine, impostor=impostor, gaps=gaps)
-    return ActiveVerifier(CANDIDATE, scaled, evidence, len(set(sample.keys)), len(sample.keys))
+    evidence = replace(plain, genuine=genuine, impostor=impostor, gaps=gaps)
+    plates, faces = len(set(sample.keys)), len(sample.keys)
+    return ActiveVerifier(CANDIDATE, calibration.with_gains(gains), evidence, plates, faces)
 
 
 def _require_plates(sample: Sample) -> None:
@@ -122,55 +120,34 @@ def _require_plates(sample: Sample) -> None:
         )
 
 
-def _groups(labels: Iterable[object]) -> Iterator[list[int]]:
-    places = defaultdict(list)
-    for at, label in enumerate(labels):
-        places[label].append(at)
-    return iter(places.values())
-
-
 def _vehicles(sample: Sample) -> np.ndarray:
     """A label for each face: one for each side of a plate, and another for a clone not yet settled."""
     shipped, labels = shipped_verifier().general, np.zeros(len(sample.keys), int)
     vectors = shipped.part_vectors(sample.signatures)
-    for rows in _groups(zip(sample.keys, sample.views, strict=True)):
-        groups = [tuple(range(len(rows)))]
+    for rows in groups(zip(sample.keys, sample.views, strict=True)):
+        found = [tuple(range(len(rows)))]
         if len(rows) > 1 and sample.keys[rows[0]] not in sample.vouched:
             its = {name: part[rows] for name, part in vectors.items()}
-            groups = grouping.vehicles(grouping.joins(shipped.between(its, its)), len(rows), STRANGERS)
-        for group in groups:
+            found = grouping.vehicles(grouping.joins(shipped.between(its, its)), len(rows), STRANGERS)
+        for group in found:
             labels[[rows[at] for at in group]] = rows[group[0]]
     return labels
 
 
 def _evidence(sample: Sample, calibration: Calibration) -> Evidence:
-    genuine, impostor, gaps = (dict[str, list]({method: [] for method in METHODS}) for _ in range(3))
-    vouched = []
-    for rows in _groups(map(fold_of, sample.keys)):
-        keys, views = (np.array([column[at] for at in rows]) for column in (sample.keys, sample.views))
-        verifier = calibration.for_plate(keys[0])
-        vectors = verifier.part_vectors([sample.signatures[at] for at in rows])
-        pairs, one_plate = np.triu(views[:, None] == views, 1), keys[:, None] == keys
-        repeats = [np.ix_(its, its) for its in _groups(keys) if pairs[np.ix_(its, its)].any()]
-        vouched += [keys[block[0].item(0)] in sample.vouched for block in repeats]
-        for method in METHODS:
-            scores = grouping.same_view_only(verifier.between(vectors, vectors, method), views.tolist())
-            genuine[method].append(scores[pairs & one_plate])
-            impostor[method].append(scores[pairs & ~one_plate])
-            gaps[method].append([grouping.gap_score(scores[block]) for block in repeats])
-    for method in METHODS:
-        impostor[method] += [
-            calibration.for_plate(key).scores([a], [b], method)[0] for key, _, _, a, b in sample.clones
+    pairs = scored_pairs(sample, calibration)
+    genuine, impostor = dict[str, np.ndarray](), dict[str, np.ndarray]()
+    for method, scores in pairs.scores.items():
+        clones = [
+            calibration.for_plate(clone.key).scores(clone.signatures[:1], clone.signatures[1:], method)[0]
+            for clone in sample.clones
         ]
-    return Evidence(
-        {method: _thinned(scores) for method, scores in genuine.items()},
-        {method: _thinned(scores) for method, scores in impostor.items()},
-        {method: np.concatenate(scores) for method, scores in gaps.items()},
-        np.array(vouched),
-        sample.plates_per_day,
-    )
+        genuine[method] = _thinned(scores[pairs.genuine])
+        impostor[method] = _thinned(np.concatenate([scores[~pairs.genuine], *clones]))
+    vouched = np.array([key in sample.vouched for key in pairs.repeats])
+    return Evidence(genuine, impostor, dict(pairs.gaps.items()), vouched, sample.plates_per_day)
 
 
-def _thinned(scores: list[np.ndarray]) -> np.ndarray:
-    ordered = np.sort(np.concatenate(scores))
-    return ordered[np.linspace(0, len(ordered) - 1, min(len(ordered), KEPT_SCORES)).round().astype(int)]
+def _thinned(scores: np.ndarray) -> np.ndarray:
+    ranks = np.linspace(0, len(scores) - 1, min(len(scores), KEPT_SCORES))
+    return np.sort(scores)[ranks.round().astype(int)]

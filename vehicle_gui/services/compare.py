@@ -8,11 +8,9 @@ from vehicle_gui.domain.cameras import VisionSettings
 from vehicle_gui.domain.errors import UnreadableError, UserError
 from vehicle_gui.domain.plates import plate_key
 from vehicle_gui.domain.progress import SILENT, Progress
-from vehicle_gui.domain.signature import COMPARABLE
-from vehicle_gui.domain.vehicles import Vehicle
 from vehicle_gui.domain.verifier import Method
 from vehicle_gui.learn.verifier import Vectors
-from vehicle_gui.rules.passages import SURE_VIEW
+from vehicle_gui.rules.passages import SURE_VIEW, comparable
 from vehicle_gui.services import look_alikes
 from vehicle_gui.services.analysis import analyse_file, analyse_files
 from vehicle_gui.services.sample import HISTORY
@@ -68,14 +66,13 @@ def compare_files(
     active, paths = active_verifier(site), list(dict.fromkeys(path for pair in pairs for path in pair))
     threshold = active.threshold_for(active.target, method)
     faces: dict[Path, tuple[str, bool, Vectors]] = {}
-    for path, analysis in zip(
-        paths, analyse_files(site, paths, VisionSettings(), cropped, progress), strict=True
-    ):
+    analyses = analyse_files(site, paths, VisionSettings(), cropped, progress, named=False)
+    for path, analysis in zip(paths, analyses, strict=True):
         if isinstance(analysis, str):
             raise UnreadableError(f"{path}: {analysis}")
         for vehicle in analysis.vehicles[:1]:
             vectors = active.general.part_vectors([active.signature_of(vehicle)])
-            faces[path] = vehicle.detection.view, _judgeable(vehicle), vectors
+            faces[path] = vehicle.detection.view, comparable(vehicle), vectors
 
     def compared(a: Path, b: Path) -> Comparison:
         if a not in faces or b not in faces:
@@ -96,7 +93,7 @@ def compare_files(
 def identify(site: Site, path: Path, method: Method = "all") -> Match:
     """The paper's Method 2: the known vehicle that the photograph's largest one matches, or none."""
     vehicles = analyse_file(site, path).vehicles
-    if vehicles and not _judgeable(vehicles[0]):
+    if vehicles and not comparable(vehicles[0]):
         raise UserError(f"The face in {path.name} is too poor to match.")
     active, shortlist = active_verifier(site), look_alikes.of_photograph(site, path)
     plates = {found.sighting.plate_id: found.sighting.plate for found in shortlist if found.sighting.plate_id}
@@ -116,7 +113,3 @@ def identify(site: Site, path: Path, method: Method = "all") -> Match:
         return Match(None, None, threshold)
     nearest = max(scores, key=scores.__getitem__)
     return Match(nearest if scores[nearest] >= threshold else None, scores[nearest], threshold)
-
-
-def _judgeable(vehicle: Vehicle) -> bool:
-    return vehicle.quality >= COMPARABLE and vehicle.detection.view_confidence >= SURE_VIEW

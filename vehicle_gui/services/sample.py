@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from typing import NamedTuple
 
 from vehicle_gui.domain.plates import plate_key
 from vehicle_gui.domain.sightings import Sighting
@@ -21,6 +21,14 @@ REPEAT_FACES, SINGLE_FACES = 2400, 600
 LESSONS = 200  # the latest verdicts of each kind
 
 
+class Clone(NamedTuple):
+    """Two vehicles that an operator found under one plate."""
+
+    key: str
+    ids: Sequence[int]  # of the two sightings
+    signatures: Sequence[Signature]
+
+
 @dataclass(frozen=True)
 class Sample:
     """One face for each passage, a plate's faces together, repeat plates first."""
@@ -30,7 +38,7 @@ class Sample:
     views: Sequence[str]
     sightings: Sequence[Sighting] = ()
     vouched: frozenset[str] = frozenset()  # plates that a verdict calls one vehicle
-    clones: Sequence[tuple[str, Sighting, Sighting, Signature, Signature]] = ()  # confirmed, with their plate
+    clones: Sequence[Clone] = ()
     plates_per_day: float | None = None  # repeat plates; None under a day of traffic
 
 
@@ -57,8 +65,8 @@ def load_sample(site: Site) -> Sample:
         lessons = cases.verdict_lessons(c)
         judged = sightings.by_ids(c, {at for pair in lessons.same[-LESSONS:] for at in pair})
         judged = [one for one in judged if one.plate_id and one.plate_id not in lessons.left_out]
-        recent = verifier.recent_plates(c, RECENT_SIGHTINGS)
-        wanted = {*recent, *(one.plate_id or 0 for one in judged)} - lessons.left_out
+        recent, daily = verifier.recent_plates(c, RECENT_SIGHTINGS), verifier.daily_sightings(c)
+        wanted = {*filter(None, recent), *(one.plate_id or 0 for one in judged)} - lessons.left_out
         seen = verifier.clear_sightings(c, wanted, HISTORY, SURE_VIEW)
         best = {plate_id: _best_of_passages(its)[-PASSAGES:] for plate_id, its in seen.items() if its}
         repeats = {plate_id for plate_id, its in best.items() if len(its) > len({one.view for one in its})}
@@ -73,20 +81,14 @@ def load_sample(site: Site) -> Sample:
 
     chosen = [one for one in chosen if one.id in described]
     chosen.sort(key=lambda one: (one.plate_id not in repeats, _key(one), in_order(one)))
-    latest = [its[-1].time for its in best.values()]
-    days = (max(latest) - min(latest)) / timedelta(days=1) if latest else 0
     return Sample(
         [described[one.id] for one in chosen],
         [_key(one) for one in chosen],
         [one.detection.view for one in chosen],
         chosen,
         frozenset(map(_key, judged)),
-        [
-            (_key(a), a, b, described[a.id], described[b.id])
-            for a, b in shown
-            if {a.id, b.id} <= described.keys()
-        ],
-        len(repeats) / days if days >= 1 else None,
+        _clones(((_key(a), (a.id, b.id)) for a, b in shown), described),
+        len(repeats) * daily / len(recent) if daily else None,
     )
 
 
@@ -94,7 +96,7 @@ def with_hog(site: Site, sample: Sample, hog: HogSettings) -> Sample:
     """The sample, ready for a verifier with these HOG settings."""
     if hog == PAPER_HOG:
         return sample
-    ids = [one.id for one in sample.sightings] + [one.id for pair in sample.clones for one in pair[1:3]]
+    ids = [one.id for one in sample.sightings] + [at for clone in sample.clones for at in clone.ids]
     with site.db.read() as c:
         found = load_signatures(c, ids, hog)
     kept = [one for one in sample.sightings if one.id in found]  # retention may have run meanwhile
@@ -104,12 +106,14 @@ def with_hog(site: Site, sample: Sample, hog: HogSettings) -> Sample:
         keys=[_key(one) for one in kept],
         views=[one.detection.view for one in kept],
         sightings=kept,
-        clones=[
-            (key, a, b, found[a.id], found[b.id])
-            for key, a, b, *_ in sample.clones
-            if {a.id, b.id} <= found.keys()
-        ],
+        clones=_clones(((clone.key, clone.ids) for clone in sample.clones), found),
     )
+
+
+def _clones(pairs: Iterable[tuple[str, Sequence[int]]], described: dict[int, Signature]) -> list[Clone]:
+    return [
+        Clone(key, ids, [described[at] for at in ids]) for key, ids in pairs if set(ids) <= described.keys()
+    ]
 
 
 def _key(sighting: Sighting) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
@@ -59,10 +59,19 @@ class Seen(NamedTuple):
     quality: float
 
 
-def recent_plates(c: Connection, newest: int) -> list[int]:
-    """The plates of the `newest` sightings that have one."""
-    query = select(_s.plate_id).order_by(_s.time.desc(), _s.id.desc()).limit(newest)
-    return [plate_id for plate_id in dict.fromkeys(c.scalars(query)) if plate_id]
+def recent_plates(c: Connection, newest: int) -> list[int | None]:
+    """The plate of each of the `newest` sightings."""
+    return list(c.scalars(select(_s.plate_id).order_by(_s.time.desc(), _s.id.desc()).limit(newest)))
+
+
+def daily_sightings(c: Connection) -> float | None:
+    """Over the site's latest week. None under a day of traffic."""
+    first, last = (c.scalar(select(end(_s.time))) for end in (func.min, func.max))
+    if last is None or (span := min(last - first, timedelta(days=7))) < timedelta(days=1):
+        return None
+    return c.execute(select(func.count()).where(_s.time >= last - span)).scalar_one() / (
+        span / timedelta(days=1)
+    )
 
 
 def clear_sightings(

@@ -7,6 +7,7 @@ import numpy as np
 
 from vehicle_gui.domain.geometry import Box, Corners
 from vehicle_gui.domain.vehicles import Detection
+from vehicle_gui.vision.plate_crops import SQUARE, rectified
 
 FACE_SIZE = WIDTH, HEIGHT = 256, 160
 BLANK = 128  # the grey of the plate, and of whatever lies outside the frame
@@ -16,6 +17,8 @@ PLATE_WIDTHS = 3.5  # across a face whose plate has one row
 ONE_ROW_ASPECT = 3.3
 # Without a plate the cut is too loose to accuse anyone by.
 PLATELESS_QUALITY = 0.5
+# The lamps, grille and badge tell vehicles apart; the corners show mostly road and bonnet.
+_TELLING = np.outer(np.hanning(52)[2:42], np.hanning(80)[8:72])
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,20 +58,14 @@ def _box_alignment(box: Box) -> np.ndarray:
 
 
 def warp_face(image: np.ndarray, to_frame: np.ndarray, plate: Corners | None, trust: float = 1.0) -> Face:
-    scale = float(np.sqrt(abs(np.linalg.det(to_frame[:, :2]))))
-    # Sampling a large face sparsely would turn its grille into moiré; so cut it larger and average.
-    fine = int(np.clip(round(scale), 1, 4))
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    size, grey = (fine * WIDTH, fine * HEIGHT), (BLANK,) * 3
-    face = cv2.warpAffine(image, to_frame / (fine, fine, 1), size, flags=flags, borderValue=grey)
-    face = cv2.resize(face, FACE_SIZE, interpolation=cv2.INTER_AREA)
+    face = rectified(image, (SQUARE + 0.5) * FACE_SIZE @ to_frame[:, :2].T + to_frame[:, 2], FACE_SIZE)
     if plate:
         to_face = cv2.invertAffineTransform(to_frame)
         points = np.array(plate) @ to_face[:, :2].T + to_face[:, 2]
         # The margin takes in the plate's holder and the corners' error.
         first, last = np.rint([points.min(0) - (7, 5), points.max(0) + np.array([7, 5])]).astype(int).tolist()
-        cv2.rectangle(face, first, last, grey, cv2.FILLED)
-    return Face(face, trust * _quality(face, scale * WIDTH))
+        cv2.rectangle(face, first, last, (BLANK,) * 3, cv2.FILLED)
+    return Face(face, trust * _quality(face, WIDTH * abs(np.linalg.det(to_frame[:, :2])) ** 0.5))
 
 
 def shown(face: np.ndarray) -> np.ndarray:
@@ -82,11 +79,9 @@ def _quality(face: np.ndarray, source_width: float) -> float:
     """The share of the face that is in the frame and shows detail, marked down if it has few pixels."""
     grey = cv2.resize(cv2.cvtColor(face, cv2.COLOR_BGR2GRAY), (64, 40), interpolation=cv2.INTER_AREA)
     seen = shown(face)[2::4, 2::4]
-    # The lamps, grille and badge tell vehicles apart; the corners show mostly road and bonnet.
-    weight = np.outer(np.hanning(52)[2:42], np.hanning(80)[8:72])
-    cover = float((seen * weight).sum() / weight.sum()) / 0.85
-    edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))[seen > 0]
-    detail = float(np.percentile(edges, 85)) if edges.size else 0.0
+    cover = np.vdot(seen, _TELLING) / _TELLING.sum() / 0.85
+    edges = np.sort(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))[seen > 0])
+    detail = edges[int(0.85 * len(edges))] if len(edges) else 0
     return float(
         min(cover, 1) * np.interp(detail, (6, 30), (0, 1)) * np.interp(source_width, (40, 130), (0, 1))
     )
