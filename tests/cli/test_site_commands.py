@@ -194,3 +194,19 @@ def test_a_missing_system_library_gets_one_line(run_cli, monkeypatch):
 
     monkeypatch.setattr("vehicle_gui.cli.common.named_site", fails)
     assert run_cli("sightings", code=1).err.startswith("A system library is missing: libEGL.so.1")
+
+
+def test_backups_are_listed_where_they_were_put(run_cli, tmp_path):
+    made = run_cli("backup", tmp_path / "stick", "--json").rows[0]["path"]
+    assert [row["path"] for row in run_cli("backup", tmp_path / "stick", "--list", "--json").rows] == [made]
+    assert run_cli("backup", "--list").err == "No backups in the site.\n"
+
+
+def test_storage_and_retention_are_audited_under_their_own_names(run_cli):
+    for words in ["storage", "--frame-budget", 5], ["retention", 9, "--yes"], ["retention", "--off"]:
+        run_cli(*words)
+    assert [(row["action"], *row["detail"].values()) for row in run_cli("audit", "--json").rows] == [
+        ("retention", "off"),
+        ("retention", 9),
+        ("storage", 5),
+    ]

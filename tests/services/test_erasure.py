@@ -100,3 +100,13 @@ def test_a_plate_is_found_in_text_however_it_is_spelt():
 def test_only_one_whole_plate_can_be_erased(site, typed):
     with pytest.raises(UserError, match="one whole plate"):
         erase_plate(site, typed)
+
+
+def test_erasing_a_short_plate_spoils_no_date_or_note(site):
+    other = add_sighting(site, file="2026/12/14/0815.jpg")
+    watchlist.add(site, "TT55TTT", "since 12 March")
+    add_sighting(site, "12", time=at(1))
+    search.search(site, SightingFilter("12*"))
+    assert erase_plate(site, "12") == 1
+    assert search.search(site) == [other]
+    assert [entry.note for entry in audit.entries(site) if entry.note] == ["[erased]", "since 12 March"]

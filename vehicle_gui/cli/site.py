@@ -114,7 +114,7 @@ def backup(
     folder: Annotated[
         Path | None, typer.Argument(help="Where to put it, with all kept frames; else in the site's folder.")
     ] = None,
-    only_list: Annotated[bool, typer.Option("--list", help="List the backups in the site's folder.")] = False,
+    only_list: Annotated[bool, typer.Option("--list", help="Only list the backups that are there.")] = False,
     site_dir: SiteOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -122,7 +122,8 @@ def backup(
     from vehicle_gui.services import backup as service
 
     if only_list:
-        emit((one._asdict() for one in service.backups(common.named_site(site_dir))), as_json, "No backups.")
+        found = service.backups(common.named_site(site_dir), folder)
+        emit((one._asdict() for one in found), as_json, f"No backups in {folder or 'the site'}.")
         return
     with opened(site_dir) as site, progress_bar() as progress:
         path = service.backup(site, folder, progress)

@@ -23,9 +23,9 @@ from vehicle_gui.store.location import DATABASE_FILE
 _log = logging.getLogger(__name__)
 
 
-def backups(folder: Path | None) -> list[Backup]:
-    """Those in the site's own folder, oldest first. The site need not open."""
-    return stored.listed(site_folder(folder) / stored.FOLDER)
+def backups(folder: Path | None, source: Path | None = None) -> list[Backup]:
+    """Those in `source`, else in the site's own folder; oldest first. The site need not open."""
+    return stored.listed(source or site_folder(folder) / stored.FOLDER)
 
 
 def backup(site: Site, target: Path | None = None, progress: Progress = SILENT) -> Path:

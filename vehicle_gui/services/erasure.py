@@ -15,6 +15,8 @@ from vehicle_gui.store.database import Connection, StoreError, batches
 
 # Latin, Greek and Cyrillic letters, and the full-width forms of Chinese keyboards.
 _TYPED = [chr(code) for code in (*range(0x30, 0x460), *range(0xFF10, 0xFF5B))]
+# A shorter plate cannot be told from a word or a part of a date, so only a text that is nothing else goes.
+_SHORTEST_IN_TEXT = 5
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,8 @@ def spellings(text: str) -> re.Pattern[str]:
         wanted: wanted + "".join(one for one in _TYPED if plate_key(one) == wanted) for wanted in set(key)
     }
     body = r"[\W_]{0,3}".join(f"[{alike[character]}]" for character in key)
+    if len(key) < _SHORTEST_IN_TEXT:
+        return re.compile(rf"\A\W*{body}\W*\Z", re.IGNORECASE)
     return re.compile(rf"(?<![0-9A-Za-z]){body}(?![0-9A-Za-z])", re.IGNORECASE)
 
 

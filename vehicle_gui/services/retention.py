@@ -47,8 +47,11 @@ class Usage:
 
 def set_storage(site: Site, settings: StorageSettings) -> None:
     with site.db.write() as c:
+        before = site.settings(StorageSettings)
         site.save_settings(settings)
-        audit.record(c, site.operator, "retention", settings.model_dump())
+        for action, name in ("retention", "retention_days"), ("storage", "frame_budget_gb"):
+            if (value := getattr(settings, name)) != getattr(before, name):
+                audit.record(c, site.operator, action, {name: "off" if value is None else value})
 
 
 def usage(site: Site) -> Usage:
