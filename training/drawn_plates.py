@@ -60,7 +60,13 @@ PAINTS = (
     *[((165, 165, 165), BLACK), (YELLOW, BLACK), (WHITE, (110, 40, 20))] * 2,
     *((WHITE, (30, 30, 170)), (BLACK, WHITE), ((40, 40, 190), WHITE), (BLUE, WHITE), (WHITE, (50, 110, 30))),
 )
-CHINESE_PAINTS = (*[(BLUE, WHITE)] * 7, (YELLOW, BLACK), (YELLOW, BLACK), (BLACK, WHITE), (WHITE, BLACK))
+GREEN = 150, 220, 120
+CHINESE_PAINTS = (
+    *[(BLUE, WHITE)] * 14,
+    *[(YELLOW, BLACK), (GREEN, BLACK)] * 2,
+    (BLACK, WHITE),
+    (WHITE, BLACK),
+)
 
 
 @dataclass
@@ -162,10 +168,21 @@ def small_print(image: np.ndarray, dice: Random, top: float, bottom: float, ink:
     stamp(image, lettering(dice), (0.5 - half, top, 0.5 + half, bottom), dice.choice((ink, any_colour(dice))))
 
 
-def chinese_text(dice: Random) -> str:
-    serial = spell(
-        dice.choice(("DDDDD", "XXDDD", "DXXDX", "XDDXX", "LDDDD", "XXXXX") * 2 + ("LDDDDD",)), dice
-    )
+def badge(image: np.ndarray, dice: Random, left: float, right: float, ink: tuple[int, ...]) -> None:
+    """A flag, a coat of arms or stacked letters before the text, which is easily taken for a province."""
+    top, bottom = dice.uniform(0.12, 0.35), dice.uniform(0.7, 0.9)
+    middle = (top + bottom) / 2
+    for upper, lower in dice.choice((((top, bottom),), ((top, middle - 0.03), (middle + 0.03, bottom)))):
+        letters = lower - upper < 0.3 and dice.random() < 0.5
+        shape = (
+            text_row(spell("LL", dice), dice, dice.choice(fonts(LATIN_FONTS))) if letters else emblem(dice)
+        )
+        stamp(image, shape, (left, upper, right, lower), dice.choice((ink, any_colour(dice))))
+
+
+def chinese_text(dice: Random, electric: bool) -> str:
+    serials = ("LDDDDD", "DDDDDL") if electric else ("DDDDD", "XXDDD", "DXXDX", "XDDXX", "LDDDD", "XXXXX")
+    serial = spell(dice.choice(serials), dice)
     serial = serial.replace("O", "0").replace("I", "1")
     return f"{dice.choice(PROVINCES)}{dice.choice('AAABB' + 'ABCDEFGHJKLMNPQRSTUVWXYZ')}-{serial}"
 
@@ -184,8 +201,12 @@ def draw_plate(dice: Random, style: str | None = None) -> DrawnPlate:
     top, bottom = dice.uniform(0.08, 0.18), 1 - dice.uniform(0.08, 0.18)
     text = spell(dice.choice(TWO_ROW_PATTERNS if style == "two-row" else PATTERNS), dice)
     if style == "chinese":
-        text, top, bottom = chinese_text(dice), dice.uniform(0.14, 0.2), dice.uniform(0.8, 0.86)
-    elif style == "long" and dice.random() < 0.7:
+        text, top, bottom = (
+            chinese_text(dice, ground == GREEN),
+            dice.uniform(0.14, 0.2),
+            dice.uniform(0.8, 0.86),
+        )
+    elif style == "long" and dice.random() < 0.55:
         band = dice.uniform(0.06, 0.1)
         stamp(image, solid, (0, 0, band, 1), dice.choice((BLUE, BLUE, BLUE, ground)))
         stamp(
@@ -210,6 +231,8 @@ def draw_plate(dice: Random, style: str | None = None) -> DrawnPlate:
         if style == "square":
             small_print(image, dice, bottom + 0.03, 0.97, ink)
             stamp(image, solid, (0.82, 0.06, 0.96, 0.22), any_colour(dice))
+    if style in ("long", "banner", "square") and left < 0.07 and dice.random() < 0.3:
+        badge(image, dice, left, left := left + dice.uniform(0.07, 0.12), ink)
     rows = text.split("|")
     parting = dice.uniform(0.42, 0.52)
     bands = [(top, bottom)] if len(rows) == 1 else [(0.07, parting - 0.03), (parting + 0.03, 0.93)]

@@ -36,6 +36,7 @@ class VehicleLabel:
     two_rows: bool
     view: str | None
     colour: str | None
+    covered: bool = False
 
 
 @dataclass
@@ -99,6 +100,7 @@ def label_row(
         bool(plate and plate.two_rows),
         view,
         row.get("colour") or registered_colours(photo.path.parent).get(row.get("plate", "")),
+        bool(plate and plate.covered),
     )
 
 

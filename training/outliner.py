@@ -41,10 +41,12 @@ class Outliner(nn.Module):
 
 def main(steps: str, *without: str) -> None:
     labels, model = plated_labels(without), Outliner()
+    # Plates that are really covered are few, so every step sees one.
+    covered = [photo for photo in labels if photo.vehicles[0].covered] or labels
 
     def losses(step: int) -> Losses:
         dice, crops, wanted, weights = Random(step), [], [], []
-        for photo in pick(labels, dice, PATCHES):
+        for photo in [*pick(labels, dice, PATCHES - 1), dice.choice(covered)]:
             patch = cut_patch(photo, dice, 0.85 if photo.collection == "fronts" else 0.45, 0.14)
             if patch.is_plate and dice.random() < 0.22:
                 cover(patch, dice)

@@ -22,6 +22,7 @@ class Plate:
     corners: np.ndarray
     text: str | None
     two_rows: bool
+    covered: bool = False
 
 
 @dataclass
@@ -60,6 +61,13 @@ def likeness(writing: Writing, text: str) -> float:
     return SequenceMatcher(None, plate_key(writing.text), plate_key(text)).ratio()
 
 
+def falls_short(writing: Writing, text: str | None) -> bool:
+    """The teacher clearly reads one end of the plate and not the other, so something hides that."""
+    seen, whole = plate_key(writing.text), plate_key(text or "")
+    part = len(whole) > len(seen) >= 5 and (whole.startswith(seen) or whole.endswith(seen))
+    return part and whole.isascii() and writing.score > 0.9
+
+
 def text_axes(image: np.ndarray, writing: Writing) -> tuple[np.ndarray, np.ndarray]:
     """The writing's centre, and its sides as two columns, slanted as its upright strokes are."""
     rotation = turn(writing.angle)
@@ -96,7 +104,12 @@ def boxed_plate(image: np.ndarray, box: Box, lines: list[Any], text: str | None)
         size = np.array([box.w, box.h])
     else:  # the others enclose the tilted plate
         size = np.maximum(np.linalg.solve(np.abs(directions), [box.w, box.h]), (0.7 * box.w, 0.5 * box.h))
-    return Plate(box.centre + (UNIT_SQUARE * size) @ directions.T, text, two_rows)
+    return Plate(
+        box.centre + (UNIT_SQUARE * size) @ directions.T,
+        text,
+        two_rows,
+        not two_rows and falls_short(best, text),
+    )
 
 
 def unboxed_plate(image: np.ndarray, lines: list[Any], text: str | None) -> Plate | None:

@@ -28,7 +28,7 @@ def cut_patch(photo: PhotoLabel, dice: Random, drawn_share: float, other_share: 
     """`other_share` of the patches show something other than a plate."""
     vehicle, source = dice.choice([v for v in photo.vehicles if v.corners]), photograph(photo.path)
     corners, other = np.array(vehicle.corners), dice.random() < other_share
-    drawn = not other and dice.random() < drawn_share
+    drawn = not other and not vehicle.covered and dice.random() < drawn_share
     width, height = plate_size(corners)
     elsewhere = other and dice.random() < 0.8
     if elsewhere:
@@ -58,6 +58,8 @@ def cut_patch(photo: PhotoLabel, dice: Random, drawn_share: float, other_share: 
     patch = Patch(
         image, corners + shift, "" if photo.collection == "fronts" else vehicle.text, vehicle.two_rows
     )
+    if vehicle.covered:  # its label spells characters that the picture does not show
+        patch.text, patch.covered = None, True
     if drawn:
         plate = draw_plate(dice)
         patch = Patch(image, mount(image, plate, patch.corners, dice), plate.text, plate.two_rows, drawn=True)
@@ -78,7 +80,7 @@ def cover(patch: Patch, dice: Random) -> None:
     hides, mirror, shown = dice.random() < 0.65, (dice.choice((-1, 1)), dice.choice((-1, 1))), SQUARE
     if dice.random() < 0.7:
         inner = -dice.uniform(0.0, 0.36) if hides else -dice.uniform(0.52, 0.7)
-        top, bottom = -dice.uniform(0.3, 1.5), dice.uniform(0.3, 1.5)
+        top, bottom = -dice.uniform(0.1, 1.2), dice.uniform(0.3, 1.2)
         bar = np.array([[-2, top], [inner, top], [inner + dice.uniform(-0.02, 0.02), bottom], [-2, bottom]])
         # A detector takes what is left for the whole plate, so the outliner starts from that.
         shown = np.column_stack([mirror[0] * np.maximum(mirror[0] * SQUARE[:, 0], inner), SQUARE[:, 1]])
@@ -89,7 +91,10 @@ def cover(patch: Patch, dice: Random) -> None:
     colour = dice.choice(((128,) * 3, (240,) * 3, (dice.randint(170, 255),) * 3, (20,) * 3, any_colour(dice)))
     points = in_frame(patch.corners, bar * mirror).round().astype(np.int32)
     cv2.fillConvexPoly(patch.image, points, colour, cv2.LINE_AA)
-    patch.corners, patch.covered = in_frame(patch.corners, shown), hides
+    if dice.random() < 0.5:  # an arm's end cap and shadow look much like a plate's own rim
+        shade, thickness = (dice.randint(0, 70),) * 3, plate_size(patch.corners)[0] * dice.uniform(0.02, 0.07)
+        cv2.polylines(patch.image, [points[1 : dice.choice((3, 4))]], False, shade, round(thickness) + 1)
+    patch.corners, patch.covered = in_frame(patch.corners, shown), hides or patch.covered
 
 
 def jittered(corners: np.ndarray, dice: Random, spread: float) -> np.ndarray:

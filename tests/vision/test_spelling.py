@@ -1,7 +1,7 @@
 import numpy as np
 
-from vehicle_gui.domain.plates import ALPHABET
-from vehicle_gui.vision.plate_reader import characters, spell
+from vehicle_gui.domain.plates import ALPHABET, PlateRead
+from vehicle_gui.vision.plate_reader import agreed, characters, spell
 
 
 def steps(*columns):
@@ -40,3 +40,11 @@ def test_guesses_and_scraps():
     assert spell(steps(*({a: 0.4, "X": 0.3, "Y": 0.3} for a in "ABCDE"))) is None
     assert spell(steps(*"AB")) is None
     assert spell(steps(*"AB1")).partial
+
+
+def test_cuts_that_disagree_leave_that_character_doubtful():
+    eight, bee = PlateRead("A812", (1, 0.9, 1, 1)), PlateRead("AB12", (1, 0.95, 1, 1))
+    read = agreed([eight, bee, eight])
+    assert read.text == "A812"
+    assert [sure > 0.8 for sure in read.confidences] == [True, False, True, True]
+    assert not agreed([eight, eight, PlateRead("AB12", (1, 0.3, 1, 1))]).doubtful

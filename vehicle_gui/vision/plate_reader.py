@@ -1,5 +1,8 @@
 """Reads a rectified plate, with a confidence for each character."""
 
+import math
+from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
@@ -16,8 +19,8 @@ SHORTEST, SHORTEST_WHOLE = 3, 4
 LEGIBLE = 0.6
 # A format may overrule the reader only in favour of a reading that it found at least this likely.
 PLAUSIBLE = 0.02
-# A read this unsure is tried again in slightly other cuts, and the surest wins.
-SECOND_LOOK = 0.9
+# A read this unsure is tried again in slightly other cuts, which then vote.
+SECOND_LOOK = 0.98
 OTHER_CUTS = ((1.07, 1.12), (1.0, 0.9))
 
 # True where two characters are one shape on a plate, such as O and 0.
@@ -64,6 +67,23 @@ def spell(rows: np.ndarray, formats: tuple[str, ...] = ()) -> PlateRead | None:
     return PlateRead(text, tuple(round(float(value), 3) for value in confidences), len(text) < SHORTEST_WHOLE)
 
 
+def agreed(reads: list[PlateRead]) -> PlateRead:
+    """The text with the most weight behind it. Where the reads differ, it is no surer than its share."""
+    weights: dict[str, float] = defaultdict(float)
+    for read in reads:
+        weights[plate_key(read.text)] += math.prod(read.confidences)
+    best = max(reads, key=lambda read: (weights[plate_key(read.text)], math.prod(read.confidences)))
+    key = plate_key(best.text)
+    share = round(weights[key] / sum(weights.values()), 3)
+    confidences = tuple(
+        sure
+        if all(len(other) == len(key) and other[place] == key[place] for other in weights)
+        else min(sure, share)
+        for place, sure in enumerate(best.confidences)
+    )
+    return replace(best, confidences=confidences)
+
+
 def read_plate(image: np.ndarray, plate: Outline, formats: tuple[str, ...] = ()) -> PlateRead | None:
     def look(corners: np.ndarray) -> np.ndarray:
         return shares(run("reader", line_crop(image, corners, plate.two_rows))[0])
@@ -75,7 +95,7 @@ def read_plate(image: np.ndarray, plate: Outline, formats: tuple[str, ...] = ())
         others = (
             spell(characters(look(in_frame(plate.corners, SQUARE * cut))), formats) for cut in OTHER_CUTS
         )
-        read = max([read, *filter(None, others)], key=lambda other: np.prod(other.confidences))
+        read = agreed([read, *filter(None, others)])
     # A plate that ends right at the frame's side may well go on beyond it.
     ends = in_frame(plate.corners, SQUARE * (1.06, 0.6))
     cut_off = bool(np.any(ends < 0) or np.any(ends > image.shape[1::-1]))
