@@ -69,3 +69,8 @@ def test_a_parked_car_is_one_track_while_twenty_pass():
 def test_a_flicker_is_dropped_and_a_car_without_a_plate_is_kept():
     assert tracked([[car(None)], [], []]) == []
     assert tracked([[car(None)]] * 5) == [(0, None)]
+
+
+def test_a_booth_that_looks_a_little_like_a_vehicle_is_dropped_however_long_it_stays():
+    booth = replace(car(None), detection=replace(car(None).detection, confidence=0.55))
+    assert tracked([[booth]] * 50) == []

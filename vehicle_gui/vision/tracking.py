@@ -17,7 +17,9 @@ LOST_AFTER = 2.0  # seconds
 _LEAST_OVERLAP = 0.2
 _ALIKE = 0.75  # reads that share this much are one plate, misread
 _VOTERS = 40
-_LEAST_STILLS = 3  # a vehicle that is seen more briefly, with no sure plate, is a flicker
+# Over hundreds of stills, every booth and fence is now and then taken for a vehicle. So one without a
+# sure plate must be detected this surely, in so many stills.
+_SURE, _LEAST_STILLS = 0.7, 3
 
 
 def vote(reads: Sequence[PlateRead]) -> PlateRead | None:
@@ -70,7 +72,7 @@ def _merit(vehicle: Vehicle) -> tuple[bool, bool, float, float]:
 class _Track(Generic[Picture]):
     box: Box
     seen_at: float = 0.0
-    stills: int = 0
+    sure_stills: int = 0
     reads: list[PlateRead] = field(default_factory=list)
     plate: PlateRead | None = None
     best: list[tuple[Picture, Vehicle]] = field(default_factory=list)
@@ -87,7 +89,8 @@ class _Track(Generic[Picture]):
         return overlap if overlap >= _LEAST_OVERLAP else 0
 
     def add(self, picture: Picture, seconds: float, vehicle: Vehicle) -> None:
-        self.box, self.seen_at, self.stills = vehicle.detection.box, seconds, self.stills + 1
+        self.box, self.seen_at = vehicle.detection.box, seconds
+        self.sure_stills += vehicle.detection.confidence >= _SURE
         if vehicle.plate:
             self.reads = sorted([*self.reads, vehicle.plate], key=lambda r: (r.partial, -_trust(r)))[:_VOTERS]
             self.plate = vote(self.reads)
@@ -95,7 +98,7 @@ class _Track(Generic[Picture]):
         del self.best[BEST_STILLS:]
 
     def chosen(self) -> list[tuple[Picture, Vehicle]]:
-        if self.stills < _LEAST_STILLS and (not self.plate or self.plate.doubtful):
+        if self.sure_stills < _LEAST_STILLS and (not self.plate or self.plate.doubtful):
             return []
         # The vote goes only to stills that show much the same plate: a slip of the tracker must never
         # put one car's plate on another.

@@ -2,8 +2,9 @@ import errno
 import os
 import shutil
 import sys
+import time
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from vehicle_gui.domain.errors import CancelledError, UserError
 from vehicle_gui.domain.progress import Progress
 from vehicle_gui.services import cases, health
 from vehicle_gui.services.cameras import update_camera
-from vehicle_gui.services.ingest import one_pass, scan
+from vehicle_gui.services.ingest import one_pass, outcomes, scan
 from vehicle_gui.sources import limits
 from vehicle_gui.store import frames
 from vehicle_gui.store.camera_locks import camera_locks
@@ -45,12 +46,22 @@ def test_a_scan_stores_new_frames_once_and_opens_their_case(any_site, analysed):
 
 def test_an_upload_that_is_finished_later_is_read_once_when_whole(site, camera):
     whole = picture()
-    for part in (b"", whole[:-40], whole[:-40] + bytes(40)):  # Windows sets a copy's size first
+    for part in (b"", whole[:-40]):
         put(camera, "late.jpg", part)
         scan(site)
         assert (names(health.problems(site)), stored(site)) == (["late.jpg"], [])
     put(camera, "late.jpg", whole)
     scan(site)
+    assert (health.problems(site), names(stored(site))) == ([], ["late.jpg"])
+
+
+def test_a_copy_that_gets_its_size_first_is_read_though_its_time_stays(site, camera, monkeypatch):
+    monkeypatch.setattr(outcomes, "CLOCK_STEP", timedelta(hours=1))
+    now = time.time()
+    for content in (picture()[:-40] + bytes(40), picture()):
+        assert stored(site) == []
+        put(camera, "late.jpg", content, modified=now)
+        scan(site)
     assert (health.problems(site), names(stored(site))) == ([], ["late.jpg"])
 
 

@@ -16,6 +16,7 @@ from vehicle_gui.services.ingest import scan, writer
 from vehicle_gui.services.ingest.backlog import Backlog
 from vehicle_gui.services.ingest.intake import start_intake
 from vehicle_gui.services.watch import active_folders, lookout, loop
+from vehicle_gui.sources import limits
 from vehicle_gui.store import camera_states
 from vehicle_gui.store.camera_locks import camera_locks
 
@@ -221,3 +222,23 @@ def test_a_new_file_becomes_a_case_while_the_site_is_busy_learning(site, camera,
         put(camera, "20260315-080000.jpg", picture(vehicle=2), modified=None)
         eventually(lambda: any(one.cases for one in news))
     assert [case.plate for case in cases.open_cases(site)] == ["AB12CDE"]
+
+
+def test_a_companion_that_comes_while_its_event_is_being_read_is_no_second_sighting(
+    site, camera, monkeypatch
+):
+    poll, _ = polled(site, camera)
+    put(camera, "20260314081530123_AB12CDE_BACKGROUND.jpg", picture(mark=1))
+    backlog, read = poll(), limits.read_within
+
+    def read_as_the_companion_arrives(path, limit):
+        monkeypatch.setattr(limits, "read_within", read)
+        put(camera, "20260314081530123_AB12CDE_VEHICLE_DETECTION.jpg", picture(mark=2), modified=None)
+        assert len(poll()) == 1
+        return read(path, limit)
+
+    monkeypatch.setattr(limits, "read_within", read_as_the_companion_arrives)
+    with start_intake(site, backlog, SILENT, None) as intake:
+        while intake.left:
+            intake.round(60, None, ScanSummary())
+    assert (len(stored(site)), health.problems(site)) == (1, [])

@@ -7,6 +7,8 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from vehicle_gui.domain.errors import UnreadableError
@@ -22,6 +24,8 @@ from vehicle_gui.services.ingest.workers import Job, Workers, start_workers
 from vehicle_gui.services.site import Site
 from vehicle_gui.sources import limits
 from vehicle_gui.store import frames, uploads
+from vehicle_gui.store.database import Connection, explained
+from vehicle_gui.store.uploads import Place
 from vehicle_gui.vision.images import exif_time
 
 if TYPE_CHECKING:
@@ -29,6 +33,17 @@ if TYPE_CHECKING:
 
 _BATCH_SECONDS = 0.5  # the most work that a kill undoes
 _ROUND_BYTES = 200 * limits.MB  # bounds the memory if storing is slower than analysing
+_READ_AHEAD, _READ_AHEAD_SECONDS = 16, 0.02  # at most
+
+
+@dataclass
+class _Round:
+    """Shared with joblib's thread, which draws the jobs."""
+
+    ready: deque[Outcome] = field(default_factory=deque)  # to be stored
+    later: list[Waiting] = field(default_factory=list)  # to go back into the backlog
+    under_way: set[str | Place] = field(default_factory=set)  # pictures and uploads
+    size: int = 0  # bytes read
 
 
 class Intake:
@@ -70,11 +85,10 @@ class Intake:
             self._unreadable.clear()
 
     def _pictures(self, go_on: Callable[[], bool], summary: ScanSummary) -> None:
-        ready: deque[Outcome] = deque()  # also filled by `_jobs`, on joblib's thread
-        later: list[Waiting] = []
-        written = time.monotonic()
+        state, written = _Round(), time.monotonic()
+        ready = state.ready
         try:
-            with closing(self._workers.analyse(self._jobs(go_on, ready, later))) as answers:
+            with closing(self._workers.analyse(self._jobs(go_on, state))) as answers:
                 for outcome, answer in answers:
                     if isinstance(answer, UnreadableError):
                         self._unreadable[outcome.pictures[0].frame.sha256] = str(answer)
@@ -89,7 +103,7 @@ class Intake:
                         self._write([ready.popleft() for _ in range(len(ready))], summary)
             self._write(list(ready), summary)
         finally:
-            for waiting in later:
+            for waiting in state.later:
                 self._backlog.put_back(waiting)
 
     def _write(self, outcomes: list[Outcome], summary: ScanSummary, counted: bool = True) -> None:
@@ -101,39 +115,55 @@ class Intake:
     def _report(self) -> None:
         self._progress.report("Reading frames", self._done, max(self._done, self._total))
 
-    def _jobs(
-        self, go_on: Callable[[], bool], ready: deque[Outcome], later: list[Waiting]
-    ) -> Iterator[tuple[Outcome, Job]]:
-        """The new pictures. What needs no analysis goes to `ready`, and what must wait to `later`."""
-        under_way: set[str] = set()
-        size = 0
-        while size < _ROUND_BYTES and go_on() and (waiting := self._backlog.pop()):
-            if self._clip and (waiting.upload.is_video or not waiting.arrived):
-                later.append(waiting)  # one video at a time, and only new pictures go ahead of it
-                if not waiting.arrived:
-                    return
-                continue
-            outcome = Outcome(waiting.upload, waiting.arrived)
-            try:
-                job = self._prepare(outcome)
-            except Exception as error:
-                job, outcome.pictures = None, []
-                outcome.fail(error)
-            size += waiting.upload.version[0] if outcome.pictures else 0
-            if job and job.marker in under_way:
-                later.append(waiting)  # a copy; the next round knows its picture
-            elif job:
-                under_way.add(job.marker)
-                yield outcome, job
-            elif not (self._clip and self._clip.upload is waiting.upload):
-                ready.append(outcome)
+    def _jobs(self, go_on: Callable[[], bool], state: _Round) -> Iterator[tuple[Outcome, Job]]:
+        """The new pictures. A few are read at a time, which costs less than half as much as one by one."""
+        turns = self._turns(go_on, state)
+        for first in turns:
+            jobs, until = [], time.monotonic() + _READ_AHEAD_SECONDS
+            with self._site.db.read() as c:
+                for waiting in chain([first], islice(turns, _READ_AHEAD - 1)):
+                    jobs += self._sort_out(c, waiting, state)
+                    if time.monotonic() > until:
+                        break
+            yield from jobs
 
-    def _prepare(self, outcome: Outcome) -> Job | None:
+    def _turns(self, go_on: Callable[[], bool], state: _Round) -> Iterator[Waiting]:
+        while state.size < _ROUND_BYTES and go_on() and (waiting := self._backlog.pop()):
+            # One video at a time, and only new pictures go ahead of it.
+            if not self._clip or (waiting.arrived and not waiting.upload.is_video):
+                yield waiting
+                continue
+            state.later.append(waiting)
+            if not waiting.arrived:
+                return
+
+    def _sort_out(self, c: Connection, waiting: Waiting, state: _Round) -> list[tuple[Outcome, Job]]:
+        """Its job, if it needs one now."""
+        outcome, place = Outcome(waiting.upload, waiting.arrived), place_of(waiting.upload)
+        if place in state.under_way:  # a companion has come; the next round knows what its event gave
+            state.later.append(waiting)
+            return []
+        state.under_way.add(place)
+        try:
+            with explained(self._site.db.name):
+                job = self._prepare(c, outcome)
+        except Exception as error:
+            job, outcome.pictures = None, []
+            outcome.fail(error)
+        state.size += sum(len(picture.data) for picture in outcome.pictures)
+        if job and job.marker not in state.under_way:
+            state.under_way.add(job.marker)
+            return [(outcome, job)]
+        if job:
+            state.later.append(waiting)  # a copy; the next round knows its picture
+        elif not (self._clip and self._clip.upload is waiting.upload):
+            state.ready.append(outcome)
+        return []
+
+    def _prepare(self, c: Connection, outcome: Outcome) -> Job | None:
         """None if the upload needs no analysis, or is a video."""
         upload = outcome.upload
-        with self._site.db.read() as c:
-            seen = uploads.seen(c, place_of(upload))
-        if seen:
+        if seen := uploads.seen(c, place_of(upload)):
             outcome.role = seen.role
             if seen.stamp == upload.stamp:  # found again while it was under way
                 outcome.finished = False
@@ -151,8 +181,7 @@ class Intake:
             raise UnreadableError(reason)
         exif = None if outcome.sidecar.time or upload.name.time else exif_time(data)
         outcome.pictures = [Picture(outcome.frame(job.sha256, upload.time(outcome.sidecar, exif)), data)]
-        with self._site.db.read() as c:
-            return None if frames.has_frame(c, upload.camera.id, job.sha256) else job
+        return None if frames.has_frame(c, upload.camera.id, job.sha256) else job
 
 
 @contextmanager

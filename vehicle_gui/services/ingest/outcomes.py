@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from vehicle_gui.domain.errors import CancelledError, UnreadableError, UserError
 from vehicle_gui.domain.sightings import NewFrame
@@ -13,6 +13,9 @@ from vehicle_gui.sources.times import FrameTime
 from vehicle_gui.sources.uploads import Upload, printable
 
 log = logging.getLogger(__name__)
+
+# Some disks keep times in steps of two seconds, so a file this new may be finished without seeming to change.
+CLOCK_STEP = timedelta(seconds=3)
 
 
 @dataclass
@@ -59,6 +62,7 @@ class Outcome:
             return
         if isinstance(error, UnreadableError):
             reason = str(error)
+            self.final &= abs(datetime.now(UTC) - self.upload.modified) > CLOCK_STEP
         elif isinstance(error, UserError | CancelledError):
             raise error
         elif isinstance(error, OSError):
