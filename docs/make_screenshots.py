@@ -4,7 +4,6 @@ import os
 import tempfile
 from pathlib import Path
 
-from PIL import Image, ImageQt
 from PySide6.QtCore import QEventLoop, QTimer
 
 from vehicle_gui.demo.sample_site import build_demo
@@ -16,13 +15,13 @@ from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.main_window import FIRST_SIZE, MainWindow
 
 IMAGES = Path(__file__).with_name("images")
-THEMES = {"Review": "light", "Sightings": "dark", "Tuning": "light", "Models": "light"}
+THEMES = {"Review": "light", "Sightings": "dark", "Tuning": "light"}
 
 
 def settle(context):
-    """A result that arrives may ask for more, so one quiet moment is not enough."""
+    """A result may ask for more work, and plots are drawn after theirs, so one quiet moment is not enough."""
     quiet = 0
-    while quiet < 5:
+    while quiet < 15:
         loop = QEventLoop()
         QTimer.singleShot(100, loop.quit)
         loop.exec()
@@ -43,8 +42,7 @@ def photograph(site):
         window.set_theme(theme)
         window.show_page(page)
         settle(context)
-        picture = ImageQt.fromqimage(window.grab().toImage()).convert("RGB")
-        picture.quantize(method=Image.Quantize.FASTOCTREE).save(IMAGES / f"{page.lower()}.png", optimize=True)
+        window.grab().save(str(IMAGES / f"{page.lower()}.webp"), quality=88)
     window.close()
     context.jobs.close()
 

@@ -44,7 +44,7 @@ class Traffic:
     shots: list[Shot]
     registered: list[Car]
     wanted: str
-    # The finding that each planted plate should get. Only tests read this.
+    # The finding that each planted plate should get, perhaps among others. Only tests read this.
     planted: dict[str, str]
 
 
@@ -93,7 +93,8 @@ def plan_traffic(seed: int = 1) -> Traffic:
 
     # The registry still has this plate on its owner's previous car.
     previous = replace(sold, design=DESIGNS[7], colour="yellow" if sold.colour != "yellow" else "blue")
-    planted = {cars[owner].plate: "appearance" for owner in cloners.values()}
+    surest = "appearance", "make-model", "registry"
+    planted = {cars[owner].plate: finding for owner, finding in zip(cloners.values(), surest, strict=True)}
     planted |= {twinned.plate: "travel", sold.plate: "registry", wanted.plate: "watchlist"}
     registered = [previous if car is sold else car for car in cars]
     return Traffic(sorted(shots, key=lambda shot: shot.after), registered, wanted.plate, planted)
