@@ -135,7 +135,8 @@ def fits(name: str, make: str, model: str) -> bool | None:
 
 def same_model(a: str, b: str) -> bool:
     """Whether two taught names may be one model, such as two generations of it."""
-    if name_key(a) == name_key(b):
+    shorter, longer = sorted([_words(a), _words(b)], key=len)
+    if name_key(a) == name_key(b) or longer[: len(shorter)] == shorter:  # as a make alone starts its models
         return True
     for one, other in (a, b), (b, a):
         make = known_make(one)

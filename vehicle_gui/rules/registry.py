@@ -43,7 +43,9 @@ def registry_findings(passages: Sequence[Passage], entry: RegistryEntry | None) 
         seen, strength = f"is {shown.colour}", 0.55
     else:
         return []
-    registered = f"the registry imported on {entry.imported:%Y-%m-%d} says {entry.description}"
+    registered = (
+        f"the registry imported on {entry.imported.day} {entry.imported:%b %Y} says {entry.description}"
+    )
     text = f"The vehicle {seen}, but {registered}."
     return [Finding("registry", (shown.id,), strength, text)]
 

@@ -136,7 +136,7 @@ def _workbook(path: Path, names: Names) -> Table:
     try:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
     except CalamineError as error:
         raise UserError(
             f"{path.name} is empty, damaged, locked with a password or not a workbook."

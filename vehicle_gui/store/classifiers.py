@@ -32,7 +32,7 @@ def latest(c: Connection) -> Version | None:
 
 def add(c: Connection, file: str | None, classes: dict[str, int], basis: dict[str, Any]) -> Version:
     values = {"time": datetime.now(UTC), "file": file, "classes": classes, "basis": basis}
-    return Version(*c.execute(classifiers.insert().values(values).returning(classifiers)).one())
+    return Version._make(c.execute(classifiers.insert().values(values).returning(classifiers)).one())
 
 
 def drop_old(c: Connection, keep: int) -> list[str]:
@@ -51,11 +51,11 @@ def class_names(c: Connection) -> list[str]:
     return sorted({*filter(None, taught), *(version.classes if version else [])}, key=str.casefold)
 
 
-def stale(c: Connection, version: int | None, first: int, last: int) -> list[tuple[int, str | None]]:
+def stale(c: Connection, version: int | None, first: int, last: int) -> dict[int, str | None]:
     """The sightings from one id to another that this version has not named, with their plates."""
     other = _s.make_model_version.is_distinct_from(version)
     query = select(_s.id, _s.plate).where(_s.id.between(first, last), other, NOT_LABELLED)
-    return list(c.execute(query).tuples())
+    return {row.id: row.plate for row in c.execute(query)}
 
 
 def save_answers(c: Connection, answers: Mapping[int, MakeModel | None]) -> None:

@@ -69,16 +69,10 @@ def replace(
             for block in filled
         ]
         c.execute(insert(registry_blocks), blocks)
-    values = {
-        "time": datetime.now(UTC),
-        "file": file,
-        "plates": len(hashes),
-        "unused": unused,
-        "makes": makes,
-    }
-    return RegistryImport(
-        *c.execute(insert(registry_imports).values(values).returning(registry_imports)).one()
-    )
+    now = datetime.now(UTC)
+    values = {"time": now, "file": file, "plates": len(hashes), "unused": unused, "makes": makes}
+    added = c.execute(insert(registry_imports).values(values).returning(registry_imports.c.id))
+    return RegistryImport(added.scalar_one(), now, file, len(hashes), unused, makes)
 
 
 def kinds_of(c: Connection, plate_keys: Iterable[str]) -> dict[str, Kind]:

@@ -93,7 +93,7 @@ def rename(c: Connection, old: str, new: str | None) -> int:
 def example_list(c: Connection) -> list[tuple[int, str, int]]:
     """Ids, names and vehicles, newest first."""
     query = select(examples.c.id, examples.c.name, examples.c.vehicle).order_by(examples.c.id.desc())
-    return list(c.execute(query).tuples())
+    return [(at, name, vehicle) for at, name, vehicle in c.execute(query)]
 
 
 def examples_by_ids(c: Connection, ids: Iterable[int]) -> dict[int, Example]:

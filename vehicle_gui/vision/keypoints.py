@@ -6,7 +6,6 @@ from functools import cache
 import cv2
 import numpy as np
 
-DETECTORS = ("fast", "kaze", "brisk", "surf")
 BINS = 9
 CELL = 8  # pixels; a descriptor is the 2 x 2 cells that meet at its keypoint
 STEP = 2  # cells are summed from squares of this many pixels
@@ -29,7 +28,9 @@ def detect(grey: np.ndarray, detector: str, sensitive: bool = False) -> np.ndarr
     found = getattr(_made, name).detect(grey)
     if not found:
         return np.zeros((0, 2), np.float32)
-    return cv2.KeyPoint.convert(found)[np.argsort([-point.response for point in found], kind="stable")]
+    return np.asarray(cv2.KeyPoint.convert(found))[
+        np.argsort([-point.response for point in found], kind="stable")
+    ]
 
 
 def _surf(grey: np.ndarray, threshold: float) -> np.ndarray:
@@ -38,7 +39,7 @@ def _surf(grey: np.ndarray, threshold: float) -> np.ndarray:
     OpenCV's wheels leave SURF out.
     """
     margin = 30
-    sums = cv2.integral(cv2.copyMakeBorder(grey, *[margin] * 4, cv2.BORDER_REFLECT)).astype(np.float64)
+    sums = cv2.integral(np.pad(grey, margin, "symmetric")).astype(np.float64)
     height, width = grey.shape
 
     def box(top: int, left: int, rows: int, columns: int) -> np.ndarray:

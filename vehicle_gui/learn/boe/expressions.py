@@ -74,8 +74,8 @@ def fit_dictionary(
 
 
 def _k_means(shuffled: np.ndarray, words: int) -> np.ndarray:
-    from scipy.cluster.vq import kmeans2
+    from sklearn.cluster import KMeans
 
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "One of the clusters is empty")  # it keeps its last centre
-        return kmeans2(shuffled, shuffled[:words].copy(), iter=8, minit="matrix")[0]
+        warnings.filterwarnings("ignore", "Number of distinct clusters")  # some words are then the same
+        return KMeans(words, init=shuffled[:words], n_init=1, max_iter=8).fit(shuffled).cluster_centers_

@@ -19,6 +19,7 @@ RECENT_SIGHTINGS = 20_000
 MOST_FACES = 1000
 FACES_OF_PLATE = 2
 APART = 0.77  # the mean cosine distance at which groups stay apart
+GAP = 0.15  # they also stay apart where it is this much more than within either
 
 
 @dataclass(frozen=True)
@@ -64,15 +65,20 @@ def look_alike_groups(site: Site, progress: Progress = SILENT) -> list[Group]:
 
 def _clusters(rows: np.ndarray) -> list[np.ndarray]:
     """The indexes of each cluster's rows, by average linkage."""
-    from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.cluster.hierarchy import linkage, to_tree
     from scipy.spatial.distance import squareform
 
     rows = rows - rows.mean(0)  # what all faces at this site share tells nothing
     rows /= np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6
     likeness = rows @ rows.T
-    numbers = fcluster(
-        linkage(squareform((1 - likeness).clip(0), checks=False), "average"), APART, "distance"
-    )
-    clusters = [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
+    clusters, undecided = [], [to_tree(linkage(squareform((1 - likeness).clip(0), checks=False), "average"))]
+    while undecided:
+        node = undecided.pop()
+        halves = [] if node.is_leaf() else [node.left, node.right]
+        distinct = all(half.count > 2 and node.dist - half.dist > GAP for half in halves)
+        if halves and (node.dist > APART or distinct):
+            undecided += halves
+        else:
+            clusters.append(np.array(node.pre_order()))
     ordered = [its[np.argsort(-likeness[np.ix_(its, its)].sum(1))] for its in clusters]
     return sorted(ordered, key=len, reverse=True)

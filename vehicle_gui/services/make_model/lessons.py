@@ -28,8 +28,7 @@ class _Pick(NamedTuple):
     origin: Origin
     name: str | None
     vehicle: int
-    make: str | None = None
-    registered: bool = False
+    make: str | None = None  # of a registry row
 
 
 def gather_lessons(site: Site) -> dict[Origin, Lesson]:
@@ -46,7 +45,11 @@ def gather_lessons(site: Site) -> dict[Origin, Lesson]:
     # Where there are too many, each model gets its share, and as many vehicles as it can.
     picks = in_turns(in_turns(picks, lambda pick: pick.vehicle), lambda pick: pick.name)[:MOST_LESSONS]
     stored = stored_faces(site, (pick.origin for pick in picks))
-    return {pick.origin: Lesson(*stored[pick.origin], *pick[1:]) for pick in picks if pick.origin in stored}
+    return {
+        origin: Lesson(stored[origin].jpeg, stored[origin].network, name, vehicle, make)
+        for origin, name, vehicle, make in picks
+        if origin in stored
+    }
 
 
 def in_turns(items: Iterable[T], group: Callable[[T], Hashable]) -> list[T]:
@@ -80,7 +83,7 @@ def _registered(
     commonest = Counter(named.values()).most_common(MOST_MODELS)
     models = taught | {name for name, plates in commonest if plates >= LEAST_PLATES}
     return [
-        _Pick(Origin(one.id), name if name in models else None, vehicle_id(key), kinds[key].make, True)
+        _Pick(Origin(one.id), name if name in models else None, vehicle_id(key), kinds[key].make)
         for key, name in named.items()
         for one in faces[key]
     ]

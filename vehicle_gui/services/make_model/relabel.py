@@ -30,7 +30,7 @@ def relabel(site: Site, progress: Progress = SILENT, at_most: int | None = None)
         progress.step("Naming stored sightings", passed, total)
         first, last = (high + 1, min(high + BATCH, newest)) if high < newest else (low - BATCH, low - 1)
         with site.db.read() as c:
-            stale = dict(classifiers.stale(c, version.id if version.file else None, first, last))
+            stale = classifiers.stale(c, version.id if version.file else None, first, last)
         answers = _answers(site, classifier_of(site, version), stale) if stale else {}
         low, high = min(low, first), max(high, last)
         with site.db.write(durable=False) as c:

@@ -19,7 +19,7 @@ from vehicle_gui.store import audit, classifiers
 from vehicle_gui.vision.make_model.training import train
 
 TOO_LITTLE = (
-    "At least two makes and models must be taught. Name groups of faces on the Models page, give a folder"
+    "At least two makes and models must be taught. Name more groups of faces, give a folder"
     " with one subfolder for each, or import a registry and scan."
 )
 

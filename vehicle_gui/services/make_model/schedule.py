@@ -31,7 +31,7 @@ def is_due(c: Connection) -> bool:
     then, now = version.basis, basis(c)
     if any(then[name] != now[name] for name in now.keys() - {"sightings"}):
         return True
-    needed = min(max(GROWTH * then["sightings"], LEAST_GROWTH), MOST_GROWTH)
+    needed = min(max(GROWTH * then["sightings"], LEAST_GROWTH if version.file else 1), MOST_GROWTH)
     return bool(now["registry"]) and now["sightings"] - then["sightings"] >= needed
 
 

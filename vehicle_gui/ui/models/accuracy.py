@@ -28,6 +28,7 @@ from vehicle_gui.ui.widgets import (
     button,
     column,
     crop_image,
+    format_confidence,
     label,
     paint_picture,
     panel,
@@ -62,12 +63,12 @@ class AccuracyTab(QWidget):
         self.figures = [Figure(name) for name in (self.tr("Right"), self.tr("Wrong"), self.tr("Unknown"))]
         columns = [
             Column(self.tr("Make and model"), lambda score: score.name),
-            Column(self.tr("Vehicles"), lambda score: score.vehicles, 72, right=True),
-            Column(self.tr("Right"), lambda score: f"{score.right:.0%}", 58, right=True),
+            Column(self.tr("Vehicles"), lambda score: score.vehicles, 82, right=True),
+            Column(self.tr("Right"), lambda score: f"{score.right:.0%}", 62, right=True),
             Column(
                 self.tr("Wrong"),
                 lambda score: f"{score.wrong:.0%}",
-                62,
+                70,
                 right=True,
                 colour=lambda score: "danger" if score.wrong else "muted",
             ),
@@ -83,16 +84,20 @@ class AccuracyTab(QWidget):
         self.explain_button = button(self.tr("Keypoints"), self._explain, role="quiet")
 
         models = Card(self.tr("On vehicles left out of training"), row(*self.figures), (self.table, 1))
-        models.header.addWidget(self.rename_button)
-        models.setFixedWidth(400)
-        key = label(self.tr("Rows: taught. Columns: said, with unknown last. Click a cell."), "caption", True)
+        models.add_controls(self.rename_button)
+        models.setFixedWidth(420)
+        key = label(
+            self.tr("Rows: taught. Columns: said; ? is unknown. Click a cell to see its faces."),
+            "caption",
+            True,
+        )
         plots = row(
             (Card(self.tr("Confusion"), (self.matrix, 1), key), 5),
             (Card(self.tr("ROC"), (self.roc, 1)), 3),
             spacing=theme.GAP,
         )
         self.faces_card = Card(" ", self.faces)
-        self.faces_card.header.addLayout(row(self.correct_button, self.explain_button))
+        self.faces_card.add_controls(self.correct_button, self.explain_button)
         right = column((plots, 1), self.faces_card, spacing=theme.GAP)
         self.content = OrEmpty(panel(row(models, (right, 1), spacing=theme.GAP)), untaught(context))
         self.content.set_empty(True)
@@ -144,7 +149,7 @@ class AccuracyTab(QWidget):
                     origin,
                     crop_image(stored[origin].jpeg),
                     names[measured.said[at]],
-                    f"{measured.confidences[at].max():.0%}",
+                    format_confidence(measured.confidences[at].max()),
                     measured.said[at] == truth,
                 )
                 for origin, at in places.items()

@@ -27,6 +27,7 @@ from vehicle_gui.ui.widgets import (
     Picture,
     column,
     crop_image,
+    format_confidence,
     icon_button,
     panel,
     row,
@@ -72,7 +73,7 @@ class ClassifierTab(QWidget):
             "chevron-left", self.tr("Previous face"), lambda: self._go(self._place - 1)
         )
         self.next = icon_button("chevron-right", self.tr("Next face"), lambda: self._go(self._place + 1))
-        self.face_card.header.addLayout(row(self.previous, self.next))
+        self.face_card.add_controls(self.previous, self.next)
         histogram = Card(self.tr("Histogram of expressions"), (self.histogram, 1))
         left = column((self.face_card, 3), (histogram, 2), spacing=theme.GAP)
         self.content = OrEmpty(panel(row((left, 1), self.form, spacing=theme.GAP)), untaught(context))
@@ -102,10 +103,11 @@ class ClassifierTab(QWidget):
         self.picture.set_image(image, self.tr("This face is no longer kept."))
         points, top = (self.explanation.points, self.explanation.answer.top) if self.explanation else ((), ())
         self.face_card.title.setText(self.tr("A taught face, with its {0:,} keypoints").format(len(points)))
+        top = top[:1] + tuple(other for other in top[1:] if other[1] >= 0.005)
         for place, figure in enumerate(self.answers):
             figure.setVisible(place < len(top))
             if place < len(top):
-                figure.set_value(f"{top[place][1]:.0%}", top[place][0])
+                figure.set_value(format_confidence(top[place][1]), top[place][0])
         self._draw()
 
     def _draw(self) -> None:
@@ -113,7 +115,7 @@ class ClassifierTab(QWidget):
         plot.inks = inks()
         plot.begin(self.tr("Expression"), self.tr("Keypoints"))
         if self.explanation:
-            counts = self.explanation.histogram
+            counts = self.explanation.histogram.astype(float)
             ink = plot.inks.genuine
             plot.addItem(pg.BarGraphItem(x=range(len(counts)), height=counts, width=0.6, brush=ink, pen=ink))
             plot.setRange(xRange=(0, len(counts)), yRange=(0, max(counts.max(), 1)), padding=0.01)

@@ -40,18 +40,20 @@ class ModelsPage(Page):
         self.evaluation: Evaluation | None = None
         self.recipe = Recipe()
         self._built: dict[int, QWidget] = {}
-        self._loaded = False
+        self._loaded = self._training = self._teachable = False
         self.due = label(self.tr("There is more to learn"), "chip-accent")
         self.due.hide()
         self.folder_button = button(self.tr("Teach from a folder…"), self._choose_folder, "folder-outline")
         self.train_button = button(self.tr("Train now"), self.train, "school-outline")
-        self.tabs = QTabWidget(accessibleName=self.tr("Models"))
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName(self.tr("Models"))
         titles = self.tr("Name groups"), self.tr("Accuracy"), self.tr("Classifier"), self.tr("Key regions")
         for title in titles:
             self.tabs.addTab(panel(column(theme.TIGHT)), title)
         self.add_header(self.tr("Models"), self.due, self.folder_button, self.train_button)
         self.body.addWidget(self.tabs, 1)
         self.tabs.currentChanged.connect(self._show_tab)
+        self._enable()
         self.refresh_on(context.models_changed)
         self.add_shortcut("Ctrl+T", self.tr("Train now"), self.train_button.click)
 
@@ -65,6 +67,7 @@ class ModelsPage(Page):
             self._built[index] = self._build(index)
             if (holder := self.tabs.widget(index)) and (layout := holder.layout()):
                 layout.addWidget(self._built[index])
+                self._built[index].show()
         return self._built[index]
 
     def train(self, recipe: Recipe | None = None) -> None:
@@ -114,7 +117,9 @@ class ModelsPage(Page):
         measured, self.recipe, due = loaded
         if not (measured and self.evaluation and measured.version == self.evaluation.version):
             self.evaluation = measured
+        self._teachable = bool(due or measured)
         self.due.setVisible(due)
+        self._enable()
         if measured is None:
             self.subtitle.setText(self.tr("No make or model has been taught yet"))
         else:
@@ -169,14 +174,16 @@ class ModelsPage(Page):
                 context.show_error(warning)
 
         def ended() -> None:
-            self._enable(True)
+            self._training = False
+            self._enable()
             for changed in context.models_changed, context.sightings_changed, context.cases_changed:
                 changed.emit()
 
-        if self.train_button.isEnabled():
-            self._enable(False)
+        if not self._training:
+            self._training = True
+            self._enable()
             context.jobs.start(self.tr("Teaching make and model"), run, trained, owner=self, on_end=ended)
 
-    def _enable(self, idle: bool) -> None:
-        self.train_button.setEnabled(idle)
-        self.folder_button.setEnabled(idle)
+    def _enable(self) -> None:
+        self.train_button.setEnabled(self._teachable and not self._training)
+        self.folder_button.setEnabled(not self._training)

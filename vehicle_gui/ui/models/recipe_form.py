@@ -1,11 +1,13 @@
 """The classifier's parameters."""
 
 from dataclasses import asdict
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from vehicle_gui.domain.recipe import PRESETS, RANGES, Recipe
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import STRETCH, Card, button, choice, column, form, label, select
 
 
@@ -13,7 +15,7 @@ class RecipeForm(Card):
     retrain_wanted = Signal(object)  # a Recipe
 
     def __init__(self) -> None:
-        super().__init__(Card.tr("Parameters"))
+        super().__init__(tr("Parameters"))
         papers = [
             (self.tr("The paper's {0}").format(name.upper()), name) for name in PRESETS if name != "default"
         ]
@@ -71,9 +73,10 @@ class RecipeForm(Card):
         self.body.addLayout(rest, 1)
 
     def recipe(self) -> Recipe:
-        values = {name: field.currentData() for name, field in self.choices.items()}
+        values: dict[str, Any] = {name: field.currentData() for name, field in self.choices.items()}
         values |= {name: field.value() for name, field in self.numbers.items()}
-        return Recipe(**values | {name: field.isChecked() for name, field in self.switches.items()})
+        values |= {name: field.isChecked() for name, field in self.switches.items()}
+        return Recipe(**values)
 
     def set_recipe(self, recipe: Recipe) -> None:
         values = asdict(recipe)

@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from vehicle_gui.services.make_model.labels import rename
 from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import Dialog, button, confirm, form, label, suggest, typed_choice
 
 
 class RenameDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context, old: str, names: Sequence[str]):
-        super().__init__(parent, Dialog.tr("Rename a model"), Dialog.tr("Rename"))
+        super().__init__(parent, tr("Rename a model"), tr("Rename"))
         self._context, self._old = context, old
         self.name = typed_choice(old)
         suggest(self.name, names)

@@ -1,19 +1,14 @@
 """What a tab says before anything has been taught."""
 
-from PySide6.QtCore import QCoreApplication
-
 from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets import EmptyState, button
 
 
 def untaught(context: Context) -> EmptyState:
-    tr = QCoreApplication.translate
     text = tr(
-        "untaught",
         "Import a registry, and the site teaches itself from the plates that it sees."
         " Or name groups of faces on the first tab, or teach from a folder of pictures.",
     )
-    lists = button(
-        tr("untaught", "Import a registry"), lambda: context.show_page("Lists"), "import", "primary"
-    )
-    return EmptyState("shape-outline", tr("untaught", "No make or model has been taught yet"), text, lists)
+    lists = button(tr("Import a registry"), lambda: context.show_page("Lists"), "import", "primary")
+    return EmptyState("shape-outline", tr("No make or model has been taught yet"), text, lists)

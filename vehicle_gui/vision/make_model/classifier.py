@@ -9,7 +9,7 @@ import numpy as np
 
 from vehicle_gui.domain.plates import plate_key
 from vehicle_gui.domain.recipe import Recipe
-from vehicle_gui.domain.vehicles import FrameAnalysis, MakeModel
+from vehicle_gui.domain.vehicles import FrameAnalysis, MakeModel, Vehicle
 from vehicle_gui.learn.boe.coded_svm import CodedSvm
 from vehicle_gui.learn.boe.expressions import Dictionary
 from vehicle_gui.learn.boe.open_set import NAMED_FROM, Examples, Namer
@@ -29,6 +29,11 @@ def face_image(jpeg: bytes) -> np.ndarray:
     image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
     assert image is not None
     return image
+
+
+def _stated(confidence: float) -> float:
+    """Only an operator's label is certain."""
+    return min(round(float(confidence), 4), 0.99)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +57,11 @@ class Classifier:
         return dict(of_makes) | dict(zip(self.names, self.models.vehicles.tolist(), strict=True))
 
     def label(self, analysis: FrameAnalysis) -> FrameAnalysis:
-        vehicles = tuple(
-            replace(
-                one, make_model=self.name(one.face_jpeg, one.signature.network, one.plate and one.plate.text)
-            )
-            for one in analysis.vehicles
-        )
-        return replace(analysis, vehicles=vehicles)
+        def named(one: Vehicle) -> Vehicle:
+            plate = one.plate.text if one.plate else None
+            return replace(one, make_model=self.name(one.face_jpeg, one.signature.network, plate))
+
+        return replace(analysis, vehicles=tuple(map(named, analysis.vehicles)))
 
     def encode(self, jpeg: bytes, network: np.ndarray) -> np.ndarray:
         return self.encoder.short(look_at(face_image(jpeg), network, self.encoder.recipe))
@@ -74,14 +77,14 @@ class Classifier:
             if self.svms
             else confidences
         )
-        top = tuple((self.names[at], round(float(confidences[at]), 4)) for at in np.argsort(-ranking)[:3])
+        top = tuple((self.names[at], _stated(confidences[at])) for at in np.argsort(-ranking)[:3])
         name, confidence = top[0]
         if self.makes is not None and confidence < MAKE_BELOW:
             by_make = self.makes.confidences(self.makes.evidence(row, np.flatnonzero(own[self.registered])))[
                 0
             ]
             if by_make.max() >= MAKE_BELOW:
-                name, confidence = self.make_names[by_make.argmax()], round(float(by_make.max()), 4)
+                name, confidence = self.make_names[by_make.argmax()], _stated(by_make.max())
         return MakeModel(name if confidence >= NAMED_FROM else None, confidence, top, self.version)
 
     def stored(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:

@@ -28,8 +28,7 @@ class Lesson:
     network: np.ndarray
     name: str | None  # None: known to be of no taught model
     vehicle: int
-    make: str | None = None  # only a registry teaches makes
-    registered: bool = False
+    make: str | None = None  # given if, and only if, the name comes from a registry
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +55,8 @@ def train(lessons: Sequence[Lesson], recipe: Recipe, progress: Progress = SILENT
 
     progress.step("Learning makes and models")
     vehicles = np.array([lesson.vehicle for lesson in lessons], np.int64)
-    registered = np.array([lesson.registered for lesson in lessons])
-    used = np.flatnonzero(~_disputed(Examples(rows, vehicles), labels, make_labels, registered))
+    registered = make_labels != OTHER
+    used = np.flatnonzero(~_disputed(Examples(rows, vehicles), labels, make_labels))
     examples = Examples(rows[used], vehicles[used])
     progress.check()
     models, confidences = fit_namer(examples, labels[used])
@@ -111,14 +110,12 @@ def _numbered(names: Sequence[str | None]) -> tuple[tuple[str, ...], np.ndarray]
     return tuple(classes), np.array([numbers[name] if name else OTHER for name in names])
 
 
-def _disputed(
-    examples: Examples, models: np.ndarray, makes: np.ndarray, registered: np.ndarray
-) -> np.ndarray:
+def _disputed(examples: Examples, models: np.ndarray, makes: np.ndarray) -> np.ndarray:
     """True for the faces of plates that plainly wear a wrong row. No class loses its last vehicle.
 
     A clone may be only some of a plate's faces. Those that are left may be of the clone too, so all go.
     """
-    dropped = np.zeros(len(models), bool)
+    dropped, registered = np.zeros(len(models), bool), makes != OTHER
     levels = [Namer(examples, labels) for labels in (models, makes) if labels.max() > 0]
     for vehicle in np.unique(examples.vehicles[registered]):
         own = registered & (examples.vehicles == vehicle)

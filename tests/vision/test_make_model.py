@@ -1,0 +1,114 @@
+import csv
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from sklearn.base import clone
+
+from tests import fleet
+from vehicle_gui.domain.errors import UserError
+from vehicle_gui.domain.recipe import PRESETS, Recipe
+from vehicle_gui.vision.analyse import analyse_frame
+from vehicle_gui.vision.images import jpeg
+from vehicle_gui.vision.keypoints import cell_histograms, describe_points, detect
+from vehicle_gui.vision.make_model.classifier import Classifier, face_image
+from vehicle_gui.vision.make_model.estimator import BagOfExpressions
+from vehicle_gui.vision.make_model.features import look_at
+
+
+def cars(models, numbers):
+    pairs = [(model, car) for model in models for car in numbers]
+    return [fleet.vehicle(*pair) for pair in pairs], [fleet.NAMES[model] for model, _ in pairs]
+
+
+@pytest.fixture(scope="module")
+def taught():
+    return BagOfExpressions().fit(*cars(range(4), range(5)))
+
+
+@pytest.mark.parametrize("detector", ["fast", "kaze", "brisk", "surf"])
+def test_each_detector_finds_a_spot_and_nothing_in_a_blank(detector):
+    grey = np.full((160, 256), 200, np.uint8)
+    assert len(detect(grey, detector)) == 0
+    cv2.circle(grey, (100, 70), 2 if detector in ("fast", "brisk") else 5, 0, -1)
+    strongest = detect(cv2.GaussianBlur(grey, (0, 0), 1), detector)[0]
+    assert strongest == pytest.approx([100, 70], abs=3)
+
+
+def test_a_descriptor_holds_the_edges_direction_in_each_of_four_cells():
+    stripes = np.tile(np.arange(64) // 4 % 2 * 200, (64, 1)).astype(np.uint8)
+    (descriptor,) = describe_points(cell_histograms(stripes), np.array([[32.0, 32.0]]))
+    assert descriptor.reshape(4, 9)[:, 0] == pytest.approx(0.5, abs=0.01)
+
+
+def test_the_blank_over_the_plate_has_no_keypoints():
+    face = face_image(fleet.face(0, 0))
+    face[95:130, 85:171] = 128
+    x, y = look_at(face, np.zeros(3), Recipe()).points.T
+    assert len(x) > 50 and not ((x > 82) & (x < 174) & (y > 92) & (y < 133)).any()
+
+
+@pytest.mark.parametrize("preset", ["kaze", "fast", "brisk", "surf"])
+def test_the_papers_presets_learn_and_are_stored(preset):
+    model = BagOfExpressions(replace(PRESETS[preset], words=40)).fit(*cars(range(3), range(4)))
+    asked, truth = cars(range(3), [7])
+    assert model.score(asked, truth) == 1
+    restored = Classifier.restore(*model.classifier_.stored(), 1)
+    assert [restored.name(one.face_jpeg, one.signature.network).top[0][0] for one in asked] == truth
+
+
+def test_new_cars_are_named_and_an_untaught_model_is_unknown(taught):
+    asked, truth = cars(range(4), [8, 9])
+    assert taught.name(asked) == truth
+    assert taught.name(cars([4], range(4))[0]) == [None] * 4
+    assert taught.predict_proba(asked).sum(1) == pytest.approx(1)
+
+
+def test_the_top_three_are_in_order(taught):
+    car = fleet.vehicle(2, 9)
+    answer = taught.classifier_.name(car.face_jpeg, car.signature.network)
+    confidences = [confidence for _, confidence in answer.top]
+    assert answer.top[0] == ("Kia Rio", answer.confidence)
+    assert len(confidences) == 3 and confidences == sorted(confidences, reverse=True)
+
+
+def test_a_face_without_detail_is_unknown(taught):
+    blank = replace(fleet.vehicle(4, 0), face_jpeg=jpeg(np.zeros((160, 256, 3), np.uint8)))
+    assert taught.name([blank]) == [None]
+
+
+def test_one_name_may_cover_generations_that_look_different():
+    faces, names = cars(range(4), range(5))
+    model = BagOfExpressions().fit(faces, [name.split()[0] for name in names])
+    assert model.name(cars([0, 1], [9])[0]) == ["Toyota", "Toyota"]
+
+
+def test_it_is_a_scikit_learn_estimator():
+    model = clone(BagOfExpressions().set_params(recipe=PRESETS["brisk"]))
+    assert model.get_params() == {"recipe": PRESETS["brisk"]}
+    with pytest.raises(UserError, match="At least two"):
+        model.fit(*cars([0], range(3)))
+
+
+@pytest.mark.parametrize("wrong", [{"neighbours": 6}, {"words": 0}, {"detector": "sift"}])
+def test_impossible_parameters_are_refused(wrong):
+    with pytest.raises(UserError, match="cannot be"):
+        Recipe(**wrong)
+
+
+def test_real_cars(data):
+    with (data / "fronts/labels.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["split"] == "train"]
+    models = "audi_a4", "fiat_punto", "ford_ka", "toyota_yaris", "vauxhall_vectra", "vw_golf3"
+    faces = {
+        name: [
+            analyse_frame((data / "fronts" / row["file"]).read_bytes()).vehicles[0]
+            for row in [row for row in rows if row["make_model"] == name][:10]
+        ]
+        for name in models
+    }
+    taught = [(face, name) for name in models[:5] for face in faces[name][:7]]
+    model = BagOfExpressions().fit(*zip(*taught, strict=True))
+    assert sum(model.name(faces[name][7:]).count(name) for name in models[:5]) >= 13
+    assert model.name(faces["vw_golf3"]).count(None) >= 8
