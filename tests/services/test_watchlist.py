@@ -79,10 +79,19 @@ def test_a_bare_list_keeps_its_first_plate(site, tmp_path, header):
 
 
 def test_rows_that_cannot_be_used_are_named(site, tmp_path):
-    rows = ["AB12CDE,", "XY1,03/04/2090", "XY2,soon", "XY3,2001-01-01", "1.23E+07,", "unknown,", "AB*,"]
+    rows = [
+        "AB12CDE,",
+        "XY1,03/04/2090",
+        "XY2,soon",
+        "XY3,2001-01-01",
+        "1.23E+07,",
+        "unknown,",
+        "AB*,",
+        "MÜ1,",
+    ]
     listed, problems = imported(site, tmp_path, "\n".join(["plate,expires", *rows]))
     assert listed.keys() == {PLATE}
-    causes = ["day first", "not a date", "has passed", "rounded", "not a plate", "whole plates"]
+    causes = ["day first", "not a date", "has passed", "rounded", "not a plate", "whole plates", "not know Ü"]
     for line, (problem, cause) in enumerate(zip(problems, causes, strict=True), 3):
         assert problem.startswith(f"Line {line}: ")
         assert cause in problem

@@ -16,9 +16,6 @@ WAITING_GAP = timedelta(minutes=15)
 # ...or after this long, if it is in the picture only because another vehicle set the camera off.
 PARKED_GAP = timedelta(hours=24)
 SAME_SPOT = 0.7  # overlap of the two plate boxes
-# Two frames taken moments apart are two vehicles only below this share of the threshold. A face changes
-# as it nears the camera, and a clone seldom drives right behind its original.
-MOMENTS_APART = 0.5
 # A front taken for a rear would differ from every true rear of its own plate.
 SURE_VIEW = 0.8
 
@@ -70,15 +67,14 @@ def _continues(last: Sighting, sighting: Sighting, in_company: bool) -> bool:
 
 def form_passages(
     sightings: Iterable[Sighting],
-    score: Callable[[Sighting, Sighting], float],
-    threshold: float,
+    look_different: Callable[[Sighting, Sighting], bool],
     shared_frames: Collection[int] = (),
     earlier: Iterable[Forming] = (),
 ) -> list[Forming]:
     """The passages that `sightings` start or join.
 
     `earlier` are passages that ended before the first of them. `shared_frames` are the ids of the
-    frames that show more than one vehicle. `score` is asked only about comparable faces.
+    frames that show more than one vehicle. `look_different` is asked only about comparable faces.
     """
 
     def belongs(sighting: Sighting, to: Forming) -> bool:
@@ -88,10 +84,8 @@ def form_passages(
             return False
         view = sighting.detection.view
         faces = [one for one in (to.last, to.passage.best) if one.detection.view == view and comparable(one)]
-        if not (faces and comparable(sighting)):
-            return True
-        least = threshold * (MOMENTS_APART if sighting.time - to.last.time <= PASSAGE_GAP else 1)
-        return any(score(face, sighting) >= least for face in faces)
+        # A face changes as it nears the camera, so it need only be like one of the two.
+        return not (faces and comparable(sighting) and all(look_different(one, sighting) for one in faces))
 
     current, ended = sorted(earlier, key=lambda forming: in_order(forming.last)), []
     for sighting in sorted(sightings, key=in_order):

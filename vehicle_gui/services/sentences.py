@@ -1,9 +1,10 @@
 """A case's evidence in plain sentences. None of them names a vehicle as the false one."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vehicle_gui.domain.cases import Finding, FindingKind
+from vehicle_gui.domain.cases import VEHICLE_FINDINGS, FindingKind
 from vehicle_gui.domain.plates import plate_key, plate_text
 from vehicle_gui.domain.sightings import Sighting
 from vehicle_gui.domain.spoken import spoken_duration, spoken_time
@@ -30,8 +31,7 @@ class Sentence(NamedTuple):
 def sentences(evidence: Evidence, pair: tuple[Stop, ...] | None = None) -> list[Sentence]:
     """The findings, then the facts about `pair`, by default the most telling one."""
     seen = [stop.sighting for stop in (evidence.pair if pair is None else pair)]
-    findings = (_finding(evidence, finding) for finding in evidence.shown.findings)
-    return [*_misread(evidence), *findings, *_registry(evidence), *_about(evidence, seen)]
+    return [*_misread(evidence), *_findings(evidence), *_registry(evidence), *_about(evidence, seen)]
 
 
 def verdict_sentences(evidence: Evidence) -> list[Sentence]:
@@ -52,12 +52,17 @@ def score_sentence(compared: PairScore) -> Sentence:
     )
 
 
-def _finding(evidence: Evidence, finding: Finding) -> Sentence:
-    text = finding.text
-    if finding.kind in ("travel", "watchlist"):
+def _findings(evidence: Evidence) -> Iterator[Sentence]:
+    """One for each kind, strongest first."""
+    lines: dict[FindingKind, list[str]] = defaultdict(list)
+    for finding in evidence.shown.findings:
         times = [stop.sighting.time for stop in evidence.timeline if stop.sighting.id in finding.sightings]
-        text = f"{spoken_time(times[0].astimezone())}. {text}" if times else text
-    return Sentence(FINDING_TITLES[finding.kind], text, finding=True)
+        is_event = times and finding.kind not in VEHICLE_FINDINGS
+        when = f"{spoken_time(times[0].astimezone())}. " if is_event else ""
+        lines[finding.kind].append(when + finding.text)
+    yield from (Sentence(FINDING_TITLES[kind], "\n".join(its), finding=True) for kind, its in lines.items())
+    if len(evidence.vehicles) > 2:
+        yield Sentence("Timeline", f"It shows {len(evidence.vehicles)} vehicles. A verdict covers them all.")
 
 
 def _misread(evidence: Evidence) -> Iterator[Sentence]:
@@ -82,7 +87,7 @@ def _registry(evidence: Evidence) -> Iterator[Sentence]:
             said.append("The pictures neither confirm nor contradict it.")
         yield Sentence("Registry", " ".join(said))
     elif evidence.has_registry:
-        yield Sentence("Registry", "The plate is not in it.")
+        yield Sentence("Registry", "The plate is not listed.")
 
 
 def _about(evidence: Evidence, seen: list[Sighting]) -> Iterator[Sentence]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from vehicle_gui.domain.cases import WatchlistEntry
 from vehicle_gui.domain.errors import UserError
-from vehicle_gui.domain.plates import plate_key
+from vehicle_gui.domain.plates import ALPHABET, plate_key
 from vehicle_gui.services.cases import update_plates
 from vehicle_gui.services.export import write_csv
 from vehicle_gui.services.review import checked_plate
@@ -112,6 +112,8 @@ def _checked(plate: str, reason: str, expires: datetime | None) -> tuple[str, st
         raise UserError("The watchlist takes whole plates, without * or ?.")
     if camera_read(text := checked_plate(plate)) is None:
         raise UserError(f'"{plate}" is not a plate.')
+    if unread := "".join(sorted(set(text) - set(ALPHABET))):
+        raise UserError(f"The plate reader does not know {unread}, so {text} would never be a hit.")
     if len(reason) > LONGEST_REASON:
         raise UserError(f"A reason holds at most {LONGEST_REASON} characters.")
     if expires and expires <= datetime.now(UTC):

@@ -32,22 +32,23 @@ class _Run(NamedTuple):
     members: list[int]  # the ids of those others' sightings
 
 
-class _Scorer:
+class _Looks:
     """By the shipped verifier: it is the same whenever a frame arrives, so the passages are too."""
 
     def __init__(self, c: Connection, faces: Iterable[Sighting]) -> None:
-        self.shipped = calibrate.shipped_verifier()
+        self._shipped = calibrate.shipped_verifier()
         self._vectors: dict[int, dict[str, np.ndarray]] = {}
         for ids in batches({face.id for face in faces if comparable(face)}, _SIGNATURES_AT_ONCE):
             if described := sightings.signatures(c, ids):
-                parts = self.shipped.general.part_vectors(list(described.values()))
+                parts = self._shipped.general.part_vectors(list(described.values()))
                 for at, sighting_id in enumerate(described):
                     self._vectors[sighting_id] = {name: rows[at : at + 1] for name, rows in parts.items()}
 
-    def __call__(self, a: Sighting, b: Sighting) -> float:
+    def different(self, a: Sighting, b: Sighting) -> bool:
         if a.id not in self._vectors or b.id not in self._vectors:
-            return np.inf
-        return self.shipped.general.between(self._vectors[a.id], self._vectors[b.id]).item()
+            return False
+        score = self._shipped.general.between(self._vectors[a.id], self._vectors[b.id]).item()
+        return score < self._shipped.threshold
 
 
 def assign_passages(c: Connection, plate_ids: Collection[int]) -> Assigned:
@@ -58,14 +59,14 @@ def assign_passages(c: Connection, plate_ids: Collection[int]) -> Assigned:
     stored = {one.id: one for one in sightings.by_ids(c, {*ends, *(m for run in runs for m in run.members)})}
     accompanied = (run.new for run in runs if run.ended or run.later or len(run.new) > 1)
     compared = [*stored.values(), *(sighting for new in accompanied for sighting in new)]
-    score, shared = _Scorer(c, compared), passages.shared_frames(c, {one.frame_id for one in compared})
+    looks, shared = _Looks(c, compared), passages.shared_frames(c, {one.frame_id for one in compared})
 
     formed, replaced, moved = list[Forming](), list[int](), dict[int, int]()
     spare: list[Sighting] = []
     for run in runs:
         earlier = [Forming(row.passage(stored[row.best_id]), stored[row.last_id]) for row in run.ended]
         again = [*run.new, *(stored[member] for member in run.members)]
-        formed += form_passages(again, score, score.shipped.threshold, shared, earlier)
+        formed += form_passages(again, looks.different, shared, earlier)
         replaced += run.later
         spare += again
         for row, forming in zip(run.ended, earlier, strict=True):

@@ -53,10 +53,11 @@ class Reasons(Card):
     def __init__(self) -> None:
         findings, facts, advice = Lines(stacked=True), Lines(stacked=False), label(role="caption", wrap=True)
         words = scrolled(column(findings, facts, advice, STRETCH))
+        words.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that the arrow keys can scroll it
         score, parts = label(wrap=True), PartsBar()
         compared = panel(column(score, parts, row(HeatLegend(), STRETCH)))
         super().__init__("", (words, 1), compared)
-        self.setAccessibleName(self.tr("Evidence"))
+        words.setAccessibleName(self.tr("Evidence"))
         self._findings, self._facts, self._advice, self._words = findings, facts, advice, words
         self._compared, self.score, self.parts = compared, score, parts
         self.sentences: Sequence[Sentence] = ()

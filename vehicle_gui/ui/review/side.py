@@ -12,6 +12,7 @@ from vehicle_gui.ui import theme
 from vehicle_gui.ui.review.compared import ComparedView
 from vehicle_gui.ui.review.wording import vehicle_colour
 from vehicle_gui.ui.widgets import (
+    STRETCH,
     ElidedLabel,
     Picture,
     PlateView,
@@ -63,8 +64,9 @@ class Side(QObject):
         self.crop = Picture(self.tr("Plate as photographed"), 200, 56)
         self.crop.setFixedHeight(56)
         self.crop.setMinimumWidth(110)
+        self.crop.setMaximumWidth(250)
         self.read, self.kind = PlateView(28), ElidedLabel(role="muted")
-        self.footer = panel(column(row((self.crop, 1), self.read), self.kind, spacing=3))
+        self.footer = panel(column(row(STRETCH, (self.crop, 20), self.read, STRETCH), self.kind, spacing=3))
         self.kind.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
     def show(self, stop: Stop, crop: QImage) -> None:

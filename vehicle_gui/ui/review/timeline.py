@@ -12,6 +12,7 @@ from vehicle_gui.ui.review.wording import vehicle_colour
 from vehicle_gui.ui.widgets import format_time, paint_picture, tooltip
 
 LANE_HEAD = 30
+MOST_LANES = 4  # more vehicles share one lane, and each passage carries its letter
 FACE_SHAPE = 1.6
 WIDEST_FACE = 84
 NARROWEST_FACE = 26  # below this a passage is a dot
@@ -41,8 +42,12 @@ class Timeline(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(360, 110)
 
+    @property
+    def _crowded(self) -> bool:
+        return len(self._lanes) > MOST_LANES
+
     def _lane_height(self) -> float:
-        return (self.height() - self.fontMetrics().height() - 2) / max(1, len(self._lanes))
+        return (self.height() - self.fontMetrics().height() - 2) / (2 if self._crowded else len(self._lanes))
 
     def place_of(self, stop: Stop) -> QRectF:
         """Passages are evenly spaced, so that a busy hour does not hide the order in which they came."""
@@ -50,7 +55,7 @@ class Timeline(QWidget):
         width = min(WIDEST_FACE, step - 4, (lane - 8) * FACE_SHAPE)
         size = (width, width / FACE_SHAPE) if width >= NARROWEST_FACE else (min(12.0, step - 2),) * 2
         rect = QRectF(0, 0, *size)
-        middle = (self._lanes.index(stop.vehicle) + 0.5) * lane
+        middle = (1.5 if self._crowded else self._lanes.index(stop.vehicle) + 0.5) * lane
         rect.moveCenter(QPointF(LANE_HEAD + (self._stops.index(stop) + 0.5) * step, middle))
         return rect
 
@@ -60,13 +65,15 @@ class Timeline(QWidget):
         colours, lane = theme.colours(), self._lane_height()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for place, vehicle in enumerate(self._lanes):
+            for place, vehicle in enumerate([] if self._crowded else self._lanes):
                 middle, size = (place + 0.5) * lane, min(20.0, lane - 2)
                 painter.setPen(QPen(QColor(colours.border), 2))
                 painter.drawLine(QPointF(size, middle), QPointF(self.width(), middle))
                 paint_badge(painter, QRectF(0, middle - size / 2, size, size), vehicle)
             for stop in self._stops:
                 rect, is_dot = self.place_of(stop), self.place_of(stop).width() < NARROWEST_FACE
+                if self._crowded:
+                    paint_badge(painter, QRectF(rect.center().x() - 9, lane - 18, 18, 18), stop.vehicle)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(vehicle_colour(stop.vehicle))
                 if is_dot:
