@@ -13,7 +13,10 @@ from vehicle_gui.ui.widgets.tables import Index
 
 
 class TileList(QListView):
-    """`tile_size` gives a tile's size from the list's. `describe` gives a tile's tooltip and spoken name."""
+    """`describe` gives a tile's tooltip and spoken name.
+
+    `tile_size` gives a tile's size from the list's; without it, call `setGridSize`.
+    """
 
     item_activated = Signal(object)  # Enter, or a double click
 
@@ -22,7 +25,7 @@ class TileList(QListView):
         name: str,
         describe: Callable[[Any], str],
         draw: Callable[[QPainter, QRectF, Any], None],
-        tile_size: Callable[[QSize], QSize],
+        tile_size: Callable[[QSize], QSize] | None = None,
     ):
         super().__init__(uniformItemSizes=True)
         self.setAccessibleName(name)
@@ -37,7 +40,8 @@ class TileList(QListView):
         self.activated.connect(self._activate)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.setGridSize(self._tile_size(event.size()))
+        if self._tile_size:
+            self.setGridSize(self._tile_size(event.size()))
         super().resizeEvent(event)
 
     def _activate(self, index: Index) -> None:

@@ -15,6 +15,7 @@ from vehicle_gui.ui.inks import inks
 from vehicle_gui.ui.tiles import TileList, write_caption
 from vehicle_gui.ui.widgets import (
     Card,
+    ElidedLabel,
     EmptyState,
     FaceGallery,
     Picture,
@@ -73,11 +74,13 @@ class KeyRegionsPanel(QWidget):
         overview = Card(self.tr("What tells vehicles apart"), (self.combined, 1), legend, self.about)
         training = Card(self.tr("Training"), (self.curve, 1))
         self.patterns = Card(self.tr("Patterns"), (self.grid, 1))
+        self.count = ElidedLabel(role="caption")
+        self.patterns.header.addWidget(self.count)
         self.detail = Card(
             " ", (self.enlarged, 2), label(self.users.accessibleName(), "muted"), (self.users, 3)
         )
         left = column((overview, 3), (training, 2), spacing=theme.GAP)
-        self.content = panel(row((left, 3), (self.patterns, 5), (self.detail, 3), spacing=theme.GAP))
+        self.content = panel(row((left, 3), (self.patterns, 4), (self.detail, 3), spacing=theme.GAP))
         self.empty = EmptyState("car-search-outline", self.tr("Looking at this site's faces…"))
         self.stack = QStackedLayout(self)
         self.stack.addWidget(self.empty)
@@ -110,11 +113,8 @@ class KeyRegionsPanel(QWidget):
                 "All patterns together, over the mean of this site's faces. Verifier version {0}."
             ).format(regions.version)
         )
-        self.patterns.title.setText(
-            self.tr("Patterns (WNMF bases), heaviest first: {0} of {1} in use").format(
-                len(tiles), regions.fitted
-            )
-        )
+        words = self.tr("WNMF bases, heaviest first; {0} of {1} in use")
+        self.count.setText(words.format(len(tiles), regions.fitted))
         self.bases.set_rows(list(zip(regions.bases, tiles, strict=True)))
         self.grid.setCurrentIndex(self.bases.index(min(chosen, len(tiles) - 1), 0))
         self._draw_curve()

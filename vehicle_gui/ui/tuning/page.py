@@ -82,10 +82,10 @@ class TuningPage(Page):
 
     def _show_site(self) -> None:
         active = self.draft.active
+        own = self.tr("verifier version {0}").format(active.version)
+        verifier = own if active.version else self.tr("the shipped calibration")
         self.subtitle.setText(
-            self.tr("In force: a threshold of {0:.3f}, with verifier version {1}").format(
-                active.threshold, active.version
-            )
+            self.tr("In force: a threshold of {0:.3f}, with {1}").format(active.threshold, verifier)
         )
         self.content.empty.set_text(
             self.tr("Too few pairs to measure yet"),
