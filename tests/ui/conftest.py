@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from vehicle_gui.ui import app, preferences, theme
 from vehicle_gui.ui.context import Context
-from vehicle_gui.ui.garbage import GarbageCollector
+from vehicle_gui.ui.runtime import fit_for_a_window
 
 PATIENCE_MS = 60_000
 
@@ -40,16 +40,15 @@ def preferences_folder(monkeypatch, tmp_path):
 @pytest.fixture
 def context(qtbot, site, errors, preferences_folder):
     threads = set(threading.enumerate())
-    collector = GarbageCollector()
     app.application()
     theme.apply("light")
-    context = Context(site)
-    context.error_raised.connect(errors.append)
-    yield context
-    assert context.jobs.close(PATIENCE_MS), "a job did not stop"
-    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.collect(1)
-    collector.stop()
+    with fit_for_a_window():
+        context = Context(site)
+        context.error_raised.connect(errors.append)
+        yield context
+        assert context.jobs.close(PATIENCE_MS), "a job did not stop"
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect(1)
     assert not [thread for thread in set(threading.enumerate()) - threads if not thread.daemon]
     assert not errors
 

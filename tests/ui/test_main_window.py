@@ -114,6 +114,14 @@ def test_alerts_stay_on_every_page_until_acknowledged(site, window, settle, even
     assert [(entry.user, entry.action) for entry in audit.entries(site)] == [("tester", "acknowledge")]
 
 
+def test_a_long_error_does_not_widen_the_window(window, context, errors, settle):
+    before = window.minimumSizeHint().width()
+    context.show_error("W" * 5000)
+    settle()
+    assert errors.pop() and window.error.isVisible()
+    assert window.minimumSizeHint().width() == before
+
+
 def test_a_watchlist_hit_goes_first_and_notifies_the_desktop_once(site, window, settle, monkeypatch):
     notified = []
     monkeypatch.setattr(window.alerts.notifier, "show", lambda *message: notified.append(message))

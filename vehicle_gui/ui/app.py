@@ -1,6 +1,5 @@
 """Starts Qt, and shows one site after another until the operator quits."""
 
-import builtins
 import logging
 import signal
 import sys
@@ -16,23 +15,20 @@ from vehicle_gui.services.logs import logging_to
 from vehicle_gui.services.site import Site, open_site
 from vehicle_gui.ui import draws_offscreen, has_display, theme
 from vehicle_gui.ui.context import Context
-from vehicle_gui.ui.garbage import GarbageCollector
 from vehicle_gui.ui.jobs import explain
 from vehicle_gui.ui.main_window import MainWindow
 from vehicle_gui.ui.preferences import Preferences
+from vehicle_gui.ui.runtime import fit_for_a_window
 
 log = logging.getLogger(__name__)
 
 LEAST_POINT_SIZE = 10
-# How long a busy worker keeps Python's lock from the GUI thread. A paint asks for it many times.
-SWITCH_SECONDS = 0.0005
 
 
 def application() -> QApplication:
     """The one QApplication, in the window's font and theme."""
     if not has_display() and not draws_offscreen():
         raise UserError("There is no display for the window. `vehicle-gui --help` lists the commands.")
-    _drop_import_hook()
     app = cast(QApplication, QApplication.instance() or QApplication(["vehicle-gui"]))
     app.setApplicationName("vehicle-gui")
     app.setDesktopFileName("vehicle-gui")
@@ -45,21 +41,11 @@ def application() -> QApplication:
     return app
 
 
-def _drop_import_hook() -> None:
-    """PySide reads and keeps the source of every module imported after it, in case it wants `__feature__`.
-
-    None does, and for the libraries that workers load that is 70 MB and a quarter of their loading time.
-    """
-    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
-
-
 def run(folder: Path | None, operator: str | None = None) -> int:
     application()
-    collector, usual_switch = GarbageCollector(), sys.getswitchinterval()
-    sys.setswitchinterval(SWITCH_SECONDS)
     try:
         while True:
-            with open_site(folder, operator) as site, logging_to(site.folder):
+            with fit_for_a_window(), open_site(folder, operator) as site, logging_to(site.folder):
                 window = _show(site, ask_name=operator is None)
             if window.next_site is None:
                 return 0
@@ -71,9 +57,6 @@ def run(folder: Path | None, operator: str | None = None) -> int:
             box.setTextFormat(Qt.TextFormat.PlainText)
             box.exec()
         raise
-    finally:
-        collector.stop()
-        sys.setswitchinterval(usual_switch)
 
 
 def _show(site: Site, ask_name: bool) -> MainWindow:

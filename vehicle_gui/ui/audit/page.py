@@ -1,5 +1,7 @@
 """The audit log: who did what, and when. It can be read and exported, never changed."""
 
+from PySide6.QtCore import Qt
+
 from vehicle_gui.domain.audit import AuditEntry, AuditFilter
 from vehicle_gui.services import audit
 from vehicle_gui.ui.context import Context
@@ -15,9 +17,11 @@ from vehicle_gui.ui.widgets import (
     choice,
     export_csv,
     format_time,
+    label,
     row,
     search_field,
     set_options,
+    shortened,
 )
 
 PAGE = 200
@@ -49,6 +53,11 @@ class AuditPage(Page):
         self.results = OrEmpty(self.table, EmptyState("history", self.tr("No entries"), nothing))
         self.body.addLayout(row(self.plate, self.user, self.action, self.period, STRETCH))
         self.body.addWidget(self.results, 1)
+        self.in_full = label(wrap=True)
+        self.in_full.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.in_full.hide()
+        self.body.addWidget(self.in_full)
+        self.table.current_changed.connect(self._show_in_full)
         self.first_focus = self.table
         self.table.source.more_wanted.connect(self._load_more)
         self.table.row_activated.connect(
@@ -86,6 +95,12 @@ class AuditPage(Page):
         self.table.set_rows(entries, more=len(entries) == PAGE)
         self.results.set_empty(not entries)
         self.export_button.setEnabled(bool(entries))
+
+    def _show_in_full(self, entry: AuditEntry | None) -> None:
+        """The table has room for the start of a detail or a note only."""
+        text = " · ".join(filter(None, [audit.describe(entry), entry.note])) if entry else ""
+        self.in_full.setText(shortened(" ".join(text.split())))
+        self.in_full.setVisible(bool(text))
 
     def _load_more(self) -> None:
         site, wanted, last = self.context.site, self.wanted, self.table.rows[-1]

@@ -23,12 +23,12 @@ from vehicle_gui.ui.widgets import (
     label,
     row,
     set_role,
+    shortened,
 )
 
 # A vehicle that is passing now. These go before any other alert, and reach the desktop.
 URGENT = ("watchlist", "false-vehicle")
 NEWS = ("calibration",)  # nothing is wrong
-LONGEST_TEXT = 400
 TOAST_MS = 5000
 
 
@@ -55,7 +55,7 @@ class Banner(QFrame):
         self.hide()
 
     def show_text(self, text: str) -> None:
-        self.text.setText(text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…")
+        self.text.setText(shortened(text))
         self.setAccessibleName(text)
         self.show()
 

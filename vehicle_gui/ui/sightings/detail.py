@@ -21,6 +21,7 @@ from vehicle_gui.ui.widgets import (
     column,
     crop_image,
     form,
+    format_confidence,
     format_time,
     frame_image,
     label,
@@ -98,7 +99,11 @@ class SightingDetail(Card):
 
     def _show_guesses(self, guesses: list[tuple[str, float]]) -> None:
         named = self.sighting and self.sighting.make_model
-        others = [f"{name} {share:.0%}" for name, share in guesses if name != named and share >= WORTH_NAMING]
+        others = [
+            f"{name} {format_confidence(share)}"
+            for name, share in guesses
+            if name != named and share >= WORTH_NAMING
+        ]
         text = self.tr("Or {others}") if named else self.tr("Nearest: {others}")
         self.guesses.setText(text.format(others=", ".join(others)))
         self.guesses.setVisible(bool(others))

@@ -20,10 +20,11 @@ from vehicle_gui.ui.widgets.period import PeriodChoice
 from vehicle_gui.ui.widgets.pictures import Picture, crop_image, frame_image, paint_picture, to_qimage
 from vehicle_gui.ui.widgets.plates import PlateView, paint_plate, plate_confidences
 from vehicle_gui.ui.widgets.tables import Column, RowModel, RowTable
-from vehicle_gui.ui.widgets.text import ElidedLabel, label, set_role, tooltip
+from vehicle_gui.ui.widgets.text import ElidedLabel, label, set_role, shortened, tooltip
 from vehicle_gui.ui.widgets.wording import (
     format_age,
     format_bytes,
+    format_confidence,
     format_count,
     format_date,
     format_time,
@@ -62,6 +63,7 @@ __all__ = [
     "form",
     "format_age",
     "format_bytes",
+    "format_confidence",
     "format_count",
     "format_date",
     "format_time",
@@ -80,6 +82,7 @@ __all__ = [
     "select",
     "set_options",
     "set_role",
+    "shortened",
     "show_progress",
     "sighting_marks",
     "splitter",

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QProgressBar, QP
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.widgets.text import tooltip
 
-_ICON_COLOURS = {"primary": "on_accent", "danger": "danger"}
+_ICON_COLOURS = {"primary": "on_accent", "danger": "danger", "quiet": "accent"}
 
 
 class _Button(QPushButton):

@@ -6,6 +6,8 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
 
+LONGEST_TEXT = 400
+
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     """Roles: title, heading, figure, strong, muted, caption, good, warning, danger, key, chip,
@@ -14,6 +16,8 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     widget.setProperty("role", role)
     if role.startswith(("chip", "key")):
         widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    if wrap:  # or one long word, such as a path, would widen the window
+        widget.setMinimumWidth(1)
     return widget
 
 
@@ -23,6 +27,11 @@ def set_role(widget: QWidget, role: str) -> None:
         widget.style().unpolish(widget)
         widget.style().polish(widget)
         widget.update()
+
+
+def shortened(text: str) -> str:
+    """For a label that wraps: a long text must not push the page out of the window."""
+    return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…"
 
 
 def tooltip(text: str) -> str:

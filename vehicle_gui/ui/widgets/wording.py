@@ -40,6 +40,11 @@ def format_count(count: int, one: str, many: str) -> str:
     return f"{count:,} {one if count == 1 else many}"
 
 
+def format_confidence(share: float) -> str:
+    """Nothing is rounded up to a certainty."""
+    return f"{share if share >= 1 else min(share, 0.99):.0%}"
+
+
 def format_bytes(size: int) -> str:
     return QLocale().formattedDataSize(size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
 
@@ -60,4 +65,4 @@ def make_model_text(sighting: Sighting) -> str:
         return tr("Unknown model") if asked else ""
     if sighting.make_model_confidence is None:
         return sighting.make_model
-    return f"{sighting.make_model} · {sighting.make_model_confidence:.0%}"
+    return f"{sighting.make_model} · {format_confidence(sighting.make_model_confidence)}"
