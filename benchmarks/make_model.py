@@ -26,8 +26,7 @@ from vehicle_gui.domain.vehicles import Vehicle
 from vehicle_gui.learn.boe.coded_svm import code_matrix, fit_coded_svm
 from vehicle_gui.learn.boe.open_set import Examples, Namer
 from vehicle_gui.vision.analyse import analyse_frame
-from vehicle_gui.vision.images import jpeg
-from vehicle_gui.vision.make_model.classifier import face_image
+from vehicle_gui.vision.images import decode, jpeg
 from vehicle_gui.vision.make_model.estimator import BagOfExpressions
 from vehicle_gui.vision.make_model.features import Look, look_at
 from vehicle_gui.vision.make_model.training import fit_encoder
@@ -56,12 +55,14 @@ def seen(collection: str) -> list[tuple[Row, Vehicle]]:
 
 def fronts() -> tuple[np.ndarray, np.ndarray]:
     pairs = seen("fronts")
-    return np.array([vehicle for _, vehicle in pairs]), np.array([row["make_model"] for row, _ in pairs])
+    return np.array([vehicle.face_jpeg for _, vehicle in pairs], object), np.array(
+        [row["make_model"] for row, _ in pairs]
+    )
 
 
 @cache
 def looks(recipe: Recipe) -> list[Look]:
-    return [look_at(face_image(one.face_jpeg), one.signature.network, recipe) for one in fronts()[0]]
+    return [look_at(one, recipe) for one in fronts()[0]]
 
 
 @lru_cache(maxsize=64)
@@ -160,7 +161,10 @@ def unknown() -> None:
 def gate() -> None:
     registry = {row["plate"]: f"{row['make']} {row['model']}" for row in rows_of("gate/registry.csv")}
     pairs = [(row["plate"], vehicle) for row, vehicle in seen("gate") if vehicle.quality >= COMPARABLE]
-    plates, faces = np.array([plate for plate, _ in pairs]), np.array([vehicle for _, vehicle in pairs])
+    plates, faces = (
+        np.array([plate for plate, _ in pairs]),
+        np.array([vehicle.face_jpeg for _, vehicle in pairs], object),
+    )
     names = np.array([registry[plate] for plate in plates])
     lines = cross_validated(faces, names, plates, GroupKFold(10).split(faces, groups=plates))
     table(["gate, by vehicle", "Faces", "Right", "Wrong", "Unknown"], lines)
@@ -175,10 +179,9 @@ def speed() -> None:
         model.name(faces[:count])
         return 1000 * (time.process_time() - start) / count
 
-    def varied(at: int) -> Vehicle:
+    def varied(at: int) -> bytes:
         """Enough different faces are made by shifting those that there are."""
-        one = faces[at % len(faces)]
-        return replace(one, face_jpeg=jpeg(np.roll(face_image(one.face_jpeg), 3 * (at // len(faces)), 1)))
+        return jpeg(np.roll(decode(faces[at % len(faces)]), 3 * (at // len(faces)), 1))
 
     kaze = milliseconds(BagOfExpressions(PRESETS["kaze"]).fit(faces[::3], names[::3]), 50)
     lines: list[list[object]] = [["The paper's KAZE preset", "", f"{kaze:.1f}", "1"]]

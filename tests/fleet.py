@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from tests.factories import add_sighting, at, encoded, make_vehicle, plate_name, signature
+from tests.factories import add_sighting, at, encoded, plate_name
 from vehicle_gui.services import registry_import
 
 MODELS = [("Toyota", "Camry"), ("Toyota", "Yaris"), ("Kia", "Rio"), ("Ford", "Focus"), ("Opel", "Astra")]
@@ -23,27 +23,22 @@ def face(model, car, visit=0):
     return encoded(Image.fromarray(pixels).convert("RGB"))
 
 
-def looks(model, car, visit=0):
-    """Fields of a `Vehicle`."""
-    return {
-        "face_jpeg": face(model, car, visit),
-        "signature": signature(model, 100 * car + visit),
-        "colour": "white",
-    }
-
-
-def vehicle(model, car):
-    return make_vehicle(None, **looks(model, car))
-
-
 def plate(model, car):
     return plate_name(100 * model + car)
 
 
 def drive(site, model, car, visit=0, wearing=None, **options):
     time = at(24 * visit, minutes=20 * model + car)
-    options = looks(model, car, visit) | options
-    return add_sighting(site, wearing or plate(model, car), time=time, keep=False, **options)
+    return add_sighting(
+        site,
+        wearing or plate(model, car),
+        100 * model + car,
+        time,
+        face_jpeg=face(model, car, visit),
+        colour="white",
+        keep=False,
+        **options,
+    )
 
 
 def traffic(site, models=3, cars=5):

@@ -17,6 +17,7 @@ from vehicle_gui.services.make_model import (
     class_names,
     correct_label,
     relabel,
+    schedule,
     top_three,
     train_if_due,
 )
@@ -203,7 +204,8 @@ def test_a_release_with_other_features_trains_again(site, monkeypatch):
     seen = fleet.traffic(site)
     label_some(site, seen)
     train_if_due(site)
-    monkeypatch.setattr(active, "FEATURES", active.FEATURES + 1)
+    for module in active, schedule:
+        monkeypatch.setattr(module, "FEATURES", 0)
     assert active_classifier(site) is None
     train_if_due(site)
     assert active_classifier(site).names == ("Kia Rio", "Toyota Camry", "Toyota Yaris")

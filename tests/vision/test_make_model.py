@@ -10,16 +10,16 @@ from tests import fleet
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.recipe import PRESETS, Recipe
 from vehicle_gui.vision.analyse import analyse_frame
-from vehicle_gui.vision.images import jpeg
+from vehicle_gui.vision.images import decode, jpeg
 from vehicle_gui.vision.keypoints import cell_histograms, describe_points, detect
-from vehicle_gui.vision.make_model.classifier import Classifier, face_image
+from vehicle_gui.vision.make_model.classifier import Classifier
 from vehicle_gui.vision.make_model.estimator import BagOfExpressions
 from vehicle_gui.vision.make_model.features import look_at
 
 
 def cars(models, numbers):
     pairs = [(model, car) for model in models for car in numbers]
-    return [fleet.vehicle(*pair) for pair in pairs], [fleet.NAMES[model] for model, _ in pairs]
+    return [fleet.face(*pair) for pair in pairs], [fleet.NAMES[model] for model, _ in pairs]
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +43,9 @@ def test_a_descriptor_holds_the_edges_direction_in_each_of_four_cells():
 
 
 def test_the_blank_over_the_plate_has_no_keypoints():
-    face = face_image(fleet.face(0, 0))
+    face = decode(fleet.face(0, 0))
     face[95:130, 85:171] = 128
-    x, y = look_at(face, np.zeros(3), Recipe()).points.T
+    x, y = look_at(jpeg(face), Recipe()).points.T
     assert len(x) > 50 and not ((x > 82) & (x < 174) & (y > 92) & (y < 133)).any()
 
 
@@ -55,7 +55,7 @@ def test_the_papers_presets_learn_and_are_stored(preset):
     asked, truth = cars(range(3), [7])
     assert model.score(asked, truth) == 1
     restored = Classifier.restore(*model.classifier_.stored(), 1)
-    assert [restored.name(one.face_jpeg, one.signature.network).top[0][0] for one in asked] == truth
+    assert [restored.name(one).top[0][0] for one in asked] == truth
 
 
 def test_new_cars_are_named_and_an_untaught_model_is_unknown(taught):
@@ -66,15 +66,15 @@ def test_new_cars_are_named_and_an_untaught_model_is_unknown(taught):
 
 
 def test_the_top_three_are_in_order(taught):
-    car = fleet.vehicle(2, 9)
-    answer = taught.classifier_.name(car.face_jpeg, car.signature.network)
+    car = fleet.face(2, 9)
+    answer = taught.classifier_.name(car)
     confidences = [confidence for _, confidence in answer.top]
     assert answer.top[0] == ("Kia Rio", answer.confidence)
     assert len(confidences) == 3 and confidences == sorted(confidences, reverse=True)
 
 
 def test_a_face_without_detail_is_unknown(taught):
-    blank = replace(fleet.vehicle(4, 0), face_jpeg=jpeg(np.zeros((160, 256, 3), np.uint8)))
+    blank = jpeg(np.zeros((160, 256, 3), np.uint8))
     assert taught.name([blank]) == [None]
 
 
@@ -103,7 +103,7 @@ def test_real_cars(data):
     models = "audi_a4", "fiat_punto", "ford_ka", "toyota_yaris", "vauxhall_vectra", "vw_golf3"
     faces = {
         name: [
-            analyse_frame((data / "fronts" / row["file"]).read_bytes()).vehicles[0]
+            analyse_frame((data / "fronts" / row["file"]).read_bytes()).vehicles[0].face_jpeg
             for row in [row for row in rows if row["make_model"] == name][:10]
         ]
         for name in models

@@ -23,7 +23,7 @@ class Recipe:
     distance: Distance = "euclidean"
     coding: Coding = "ridge"  # or linear SVMs under one of the paper's three codes
     regions: bool = True  # count by region of the face, on a square-root scale, with fainter keypoints
-    joined: bool = True  # add the face's edges and the verifier's network features
+    joined: bool = True  # add the face's edges and shading
 
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():

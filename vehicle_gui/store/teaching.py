@@ -32,8 +32,6 @@ class Example(NamedTuple):
     name: str
     vehicle: int
     face: bytes
-    extractor: int
-    signature: bytes
 
 
 def revision(c: Connection) -> int:
@@ -96,12 +94,10 @@ def example_list(c: Connection) -> list[tuple[int, str, int]]:
     return [(at, name, vehicle) for at, name, vehicle in c.execute(query)]
 
 
-def examples_by_ids(c: Connection, ids: Iterable[int]) -> dict[int, Example]:
-    query = select(examples.c.id, *(examples.c[name] for name in Example._fields))
+def example_faces(c: Connection, ids: Iterable[int]) -> dict[int, bytes]:
+    query = select(examples.c.id, examples.c.face)
     return {
-        at: Example(*example)
-        for batch in batches(ids)
-        for at, *example in c.execute(query.where(examples.c.id.in_(batch)))
+        row.id: row.face for batch in batches(ids) for row in c.execute(query.where(examples.c.id.in_(batch)))
     }
 
 

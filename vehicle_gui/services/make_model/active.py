@@ -16,23 +16,16 @@ if TYPE_CHECKING:
 
 
 def active_classifier(site: Site) -> Classifier | None:
-    """None on an untaught site, and after an upgrade that changed the signatures, until it is retrained."""
+    """None on an untaught site, and after an upgrade that changed the features, until it is retrained."""
     with site.db.read() as c:
         version = classifiers.latest(c)
     return classifier_of(site, version) if version else None
 
 
 def classifier_of(site: Site, version: classifiers.Version) -> Classifier | None:
-    if version.file is None or version.basis["extractor"] != extractor():
+    if version.file is None or version.basis.get("features") != FEATURES:
         return None
     return _load(site.models.folder, version.file, version.id)
-
-
-def extractor() -> list[int]:
-    """How this release turns a face into numbers."""
-    from vehicle_gui.domain.signature import EXTRACTOR
-
-    return [EXTRACTOR, FEATURES]
 
 
 @lru_cache(maxsize=1)

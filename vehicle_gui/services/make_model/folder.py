@@ -10,7 +10,6 @@ from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.makes import name_key
 from vehicle_gui.domain.progress import SILENT, Progress
 from vehicle_gui.domain.recipe import Recipe
-from vehicle_gui.domain.signature import EXTRACTOR
 from vehicle_gui.domain.vehicles import Vehicle
 from vehicle_gui.services.analysis import analyse_files
 from vehicle_gui.services.make_model.labels import spelling
@@ -75,6 +74,4 @@ def _pictures(site: Site, folder: Path) -> list[tuple[Path, str]]:
 
 def _example(name: str, digest: str, vehicle: Vehicle) -> Example:
     plate = vehicle.plate.text if vehicle.plate and not vehicle.plate.doubtful else None
-    return Example(
-        name, vehicle_id(plate or digest), vehicle.face_jpeg, EXTRACTOR, vehicle.signature.to_bytes()
-    )
+    return Example(name, vehicle_id(plate or digest), vehicle.face_jpeg)

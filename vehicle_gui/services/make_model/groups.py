@@ -11,7 +11,6 @@ from vehicle_gui.services.make_model.faces import Origin, stored_faces
 from vehicle_gui.services.make_model.lessons import CLEAR, best_of_plates
 from vehicle_gui.services.site import Site
 from vehicle_gui.store import sightings, teaching
-from vehicle_gui.vision.make_model.classifier import face_image
 from vehicle_gui.vision.make_model.features import look_at
 from vehicle_gui.vision.make_model.training import fit_encoder
 
@@ -52,8 +51,7 @@ def look_alike_groups(site: Site, progress: Progress = SILENT) -> list[Group]:
     looks = []
     for done, one in enumerate(found):
         progress.step("Describing faces", done, len(found))
-        jpeg, network = faces[Origin(one.id)]
-        looks.append(look_at(face_image(jpeg), network, Recipe()))
+        looks.append(look_at(faces[Origin(one.id)], Recipe()))
     progress.step("Grouping faces")
     rows = fit_encoder(looks, Recipe(), 0, progress)[1]
     means = np.stack([rows[vehicle == at].mean(0) for at in range(len(plates))])

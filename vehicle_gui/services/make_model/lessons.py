@@ -17,7 +17,7 @@ MOST_LESSONS = 4000
 MOST_MODELS = 500  # that a registry teaches; the commonest
 RECENT_SIGHTINGS = 100_000
 CLEAR = 0.4  # the least quality of a face that is learnt from unseen
-FACES_OF_PLATE = 8
+FACES_OF_PLATE = 16
 # One plate may be a clone, so a model that only one plate is registered as is not taught.
 LEAST_PLATES = 2
 
@@ -46,7 +46,7 @@ def gather_lessons(site: Site) -> dict[Origin, Lesson]:
     picks = in_turns(in_turns(picks, lambda pick: pick.vehicle), lambda pick: pick.name)[:MOST_LESSONS]
     stored = stored_faces(site, (pick.origin for pick in picks))
     return {
-        origin: Lesson(stored[origin].jpeg, stored[origin].network, name, vehicle, make)
+        origin: Lesson(stored[origin], name, vehicle, make)
         for origin, name, vehicle, make in picks
         if origin in stored
     }

@@ -46,7 +46,6 @@ def _answers(
 ) -> dict[int, MakeModel | None]:
     if classifier is None:
         return dict.fromkeys(plates)
-    from vehicle_gui.services.make_model.faces import Origin, stored_faces
-
-    faces = stored_faces(site, map(Origin, plates))
-    return {origin.id: classifier.name(*face, plates[origin.id]) for origin, face in faces.items()}
+    with site.db.read() as c:
+        faces = sightings.faces(c, plates)
+    return {at: classifier.name(face, plates[at]) for at, face in faces.items()}

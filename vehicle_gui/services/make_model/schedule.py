@@ -3,7 +3,7 @@
 from typing import Any
 
 from vehicle_gui.domain.progress import SILENT, Progress
-from vehicle_gui.services.make_model.active import extractor
+from vehicle_gui.domain.recipe import FEATURES
 from vehicle_gui.services.site import Site
 from vehicle_gui.store import classifiers, registry, sightings, teaching
 from vehicle_gui.store.database import Connection
@@ -20,7 +20,7 @@ def basis(c: Connection) -> dict[str, Any]:
         "registry": imported and imported.id,
         "revision": teaching.revision(c),
         "erasures": teaching.erasures(c),
-        "extractor": extractor(),
+        "features": FEATURES,
         "sightings": sightings.newest_id(c),
     }
 
@@ -29,7 +29,7 @@ def is_due(c: Connection) -> bool:
     if (version := classifiers.latest(c)) is None:
         return bool(teaching.revision(c) or (registry.current(c) and sightings.newest_id(c)))
     then, now = version.basis, basis(c)
-    if any(then[name] != now[name] for name in now.keys() - {"sightings"}):
+    if any(then.get(name) != now[name] for name in now.keys() - {"sightings"}):
         return True
     needed = min(max(GROWTH * then["sightings"], LEAST_GROWTH if version.file else 1), MOST_GROWTH)
     return bool(now["registry"]) and now["sightings"] - then["sightings"] >= needed

@@ -53,8 +53,6 @@ make_model_examples = Table(
     Column("name", Text, nullable=False, index=True),
     Column("vehicle", BigInteger, nullable=False),  # a hash of its plate, else of the picture
     Column("face", LargeBinary, nullable=False),
-    Column("extractor", Integer, nullable=False),
-    Column("signature", LargeBinary, nullable=False),
     sqlite_autoincrement=True,
 )
 

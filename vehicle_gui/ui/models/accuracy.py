@@ -147,7 +147,7 @@ class AccuracyTab(QWidget):
             return [
                 _Face(
                     origin,
-                    crop_image(stored[origin].jpeg),
+                    crop_image(stored[origin]),
                     names[measured.said[at]],
                     format_confidence(measured.confidences[at].max()),
                     measured.said[at] == truth,

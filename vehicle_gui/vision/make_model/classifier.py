@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass, fields, replace
 from hashlib import blake2b
 from typing import Any, Self
 
-import cv2
 import numpy as np
 
 from vehicle_gui.domain.plates import plate_key
@@ -22,13 +21,6 @@ FOLDS = 4
 def vehicle_id(text: str) -> int:
     """A plate, or whatever else tells a vehicle, as a positive number. Models hold no plate text."""
     return int.from_bytes(blake2b(plate_key(text).encode(), digest_size=8).digest()) >> 1
-
-
-def face_image(jpeg: bytes) -> np.ndarray:
-    """Faces are always judged as they are stored, so naming one again gives the same answer."""
-    image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
-    assert image is not None
-    return image
 
 
 def _stated(confidence: float) -> float:
@@ -59,16 +51,16 @@ class Classifier:
     def label(self, analysis: FrameAnalysis) -> FrameAnalysis:
         def named(one: Vehicle) -> Vehicle:
             plate = one.plate.text if one.plate else None
-            return replace(one, make_model=self.name(one.face_jpeg, one.signature.network, plate))
+            return replace(one, make_model=self.name(one.face_jpeg, plate))
 
         return replace(analysis, vehicles=tuple(map(named, analysis.vehicles)))
 
-    def encode(self, jpeg: bytes, network: np.ndarray) -> np.ndarray:
-        return self.encoder.short(look_at(face_image(jpeg), network, self.encoder.recipe))
+    def encode(self, jpeg: bytes) -> np.ndarray:
+        return self.encoder.short(look_at(jpeg, self.encoder.recipe))
 
-    def name(self, jpeg: bytes, network: np.ndarray, plate: str | None = None) -> MakeModel:
+    def name(self, jpeg: bytes, plate: str | None = None) -> MakeModel:
         """What the registry taught through `plate` is left out of the answer."""
-        row = self.encode(jpeg, network)[None]
+        row = self.encode(jpeg)[None]
         vehicle = vehicle_id(plate) if plate else 0
         own = self.registered & (self.models.examples.vehicles == vehicle)
         confidences = self.models.confidences(self.models.evidence(row, np.flatnonzero(own)))[0]

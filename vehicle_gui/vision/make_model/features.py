@@ -1,4 +1,4 @@
-"""From a face to the vector that names it: its bag of expressions, edges and network features."""
+"""From a face to the vector that names it: its bag of expressions, joined by its edges and shading."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from vehicle_gui.vision.keypoints import BINS, MIRRORED_BINS, cell_histograms, d
 GRID = (5, 3)  # rows and columns over half a face; the other half is mirrored onto it
 MOST_KEYPOINTS = 700
 # Of the joined vector's squared length.
-SHARES = {"expressions": 0.32, "edges": 0.39, "shading": 0.11, "network": 0.18}
+SHARES = {"expressions": 0.39, "edges": 0.46, "shading": 0.15}
 
 _SQUARE_ROOT = (255 * np.sqrt(np.arange(256) / 255)).astype(np.uint8)
 _MIRRORED = (np.array([[1], [0], [3], [2]]) * BINS + MIRRORED_BINS).ravel()
@@ -29,7 +29,10 @@ class Look:
     others: dict[str, np.ndarray]  # what is joined to the expressions; see SHARES
 
 
-def look_at(face: np.ndarray, network: np.ndarray, recipe: Recipe) -> Look:
+def look_at(jpeg: bytes, recipe: Recipe) -> Look:
+    """Faces are always judged as they are stored, so naming one again gives the same answer."""
+    face = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+    assert face is not None
     grey, seen = cv2.cvtColor(face, cv2.COLOR_BGR2GRAY), shown(face)
     if recipe.regions:
         grey = cv2.LUT(grey, _SQUARE_ROOT)  # so that a black car shows as much detail as a white one
@@ -44,9 +47,7 @@ def look_at(face: np.ndarray, network: np.ndarray, recipe: Recipe) -> Look:
         descriptors[right] = descriptors[right][:, _MIRRORED]
         places[:, 0] = 1 - np.abs(2 * places[:, 0] - 1)
         descriptors = np.sqrt(descriptors.clip(0))
-    others = (
-        {"edges": _edges(cells), "shading": _shading(grey, seen), "network": network} if recipe.joined else {}
-    )
+    others = {"edges": _edges(cells), "shading": _shading(grey, seen)} if recipe.joined else {}
     return Look(points, places, descriptors, others)
 
 

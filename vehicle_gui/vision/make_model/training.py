@@ -11,13 +11,13 @@ from vehicle_gui.domain.recipe import Recipe
 from vehicle_gui.learn.boe.coded_svm import CodedSvm, code_matrix, fit_coded_svm
 from vehicle_gui.learn.boe.expressions import fit_dictionary
 from vehicle_gui.learn.boe.open_set import OTHER, Examples, Namer, fit_namer
-from vehicle_gui.vision.make_model.classifier import FOLDS, Classifier, face_image
+from vehicle_gui.vision.make_model.classifier import FOLDS, Classifier
 from vehicle_gui.vision.make_model.features import Encoder, Look, counts, look_at
 
 LEAST_AXES, MOST_AXES = 640, 1024
 MOST_DESCRIPTORS = 200_000
 # A registry row is not learnt from where its vehicle scores this much higher as another class.
-DISPUTED = 0.5
+DISPUTED = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,6 @@ class Lesson:
     """One face to learn from."""
 
     jpeg: bytes
-    network: np.ndarray
     name: str | None  # None: known to be of no taught model
     vehicle: int
     make: str | None = None  # given if, and only if, the name comes from a registry
@@ -49,7 +48,7 @@ def train(lessons: Sequence[Lesson], recipe: Recipe, progress: Progress = SILENT
     looks = []
     for done, lesson in enumerate(lessons):
         progress.step("Describing faces", done, len(lessons))
-        looks.append(look_at(face_image(lesson.jpeg), lesson.network, recipe))
+        looks.append(look_at(lesson.jpeg, recipe))
     progress.step("Learning expressions")
     encoder, rows = fit_encoder(looks, recipe, len(names), progress)
 
