@@ -12,6 +12,7 @@ from tests.factories import add_sighting, at
 from vehicle_gui.services import logs, sightings, versions
 from vehicle_gui.services.calibrate import shipped_verifier
 from vehicle_gui.store import settings
+from vehicle_gui.store.database import DiskFullError
 
 
 def test_sightings_lists_the_fixed_fields(site, run_cli):
@@ -210,3 +211,10 @@ def test_storage_and_retention_are_audited_under_their_own_names(run_cli):
         ("retention", 9),
         ("storage", 5),
     ]
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a file that is always full")
+def test_a_log_without_room_does_not_hide_the_real_fault(site):
+    logs.log_file(site.folder).symlink_to("/dev/full")
+    with pytest.raises(DiskFullError), logs.logging_to(site.folder):
+        raise DiskFullError(site.folder)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -53,7 +53,8 @@ def logging_to(folder: Path) -> Iterator[None]:
         raise
     finally:
         _log.removeHandler(handler)
-        handler.close()
+        with suppress(OSError):  # its last lines may find no room either
+            handler.close()
 
 
 def scrub(folder: Path, change: Callable[[str], str]) -> None:
