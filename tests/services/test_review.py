@@ -66,7 +66,10 @@ def test_the_false_vehicle_raises_an_alert_and_the_owner_none(site, false_vehicl
     visit(site, [1], day=7)
     assert not cases_now(site)
     assert not open_alerts(site)
-    assert [stop.name for stop in case_evidence(site, case.id).timeline[-3:]] == ["Since the verdict"] * 3
+    evidence = case_evidence(site, case.id)
+    again = "Like the false vehicle" if alerts else "Since the verdict"
+    assert [stop.name for stop in evidence.timeline[-3:]] == ["Since the verdict", again, "Since the verdict"]
+    assert [stop.name for stop in evidence.alert_pair] == ["Vehicle B", again] * alerts
 
 
 def test_a_verdict_is_saved_though_a_plate_on_the_screen_has_been_erased(site):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.sightings import Sighting
@@ -44,6 +44,10 @@ class Passage:
     end: datetime
     count: int = 1
     doubtful: bool = False  # none of its sightings has a sure read
+
+    @classmethod
+    def of(cls, sighting: Sighting) -> Self:
+        return cls(sighting.id, sighting, sighting.time, sighting.time, 1, sighting.doubtful)
 
 
 @dataclass(frozen=True)

@@ -93,8 +93,7 @@ def form_passages(
             ended.append(current.pop(0))
         index = next((i for i in reversed(range(len(current))) if belongs(sighting, current[i])), None)
         if index is None:
-            alone = Passage(sighting.id, sighting, sighting.time, sighting.time, 1, sighting.doubtful)
-            current.append(Forming(alone, sighting, [sighting]))
+            current.append(Forming(Passage.of(sighting), sighting, [sighting]))
         else:
             current.append(current.pop(index))
             current[-1].add(sighting)

@@ -19,7 +19,7 @@ from vehicle_gui.services import registry
 from vehicle_gui.services.export import exporting
 from vehicle_gui.services.review import Correction, Shown, as_it_stands, existing_case, last_standing
 from vehicle_gui.services.site import Site
-from vehicle_gui.store import audit, cameras, passages, plates, sightings, verdicts
+from vehicle_gui.store import alerts, audit, cameras, passages, plates, sightings, verdicts
 from vehicle_gui.store.passages import PassageRow
 
 if TYPE_CHECKING:
@@ -44,6 +44,7 @@ class Stop:
     passage: Passage
     vehicle: int | None
     since_verdict: bool = False
+    alerted: bool = False  # it was taken for a vehicle confirmed as false
 
     @property
     def sighting(self) -> Sighting:
@@ -55,7 +56,7 @@ class Stop:
         if self.vehicle is not None:
             return f"Vehicle {vehicle_letter(self.vehicle)}"
         if self.since_verdict:
-            return "Since the verdict"
+            return "Like the false vehicle" if self.alerted else "Since the verdict"
         if self.passage.doubtful:
             return "Doubtful read"
         if not comparable(self.sighting):
@@ -96,6 +97,16 @@ class Evidence:
         return tuple(
             sorted(chosen, key=lambda stop: (stop.vehicle is None, stop.vehicle, stop.passage.start))
         )
+
+    @property
+    def alert_pair(self) -> tuple[Stop, ...]:
+        """The false vehicle as it was confirmed, and the newest passage that raised an alert; if any did."""
+        named = self.last_verdict and self.last_verdict.false_vehicle
+        confirmed = [stop for stop in self.timeline if named is not None and stop.vehicle == named]
+        alerted = [stop for stop in self.timeline if stop.alerted and stop.since_verdict]
+        if not (confirmed and alerted):
+            return ()
+        return max(confirmed, key=lambda stop: stop.sighting.quality), alerted[-1]
 
     @property
     def last_verdict(self) -> Verdict | None:
@@ -156,7 +167,11 @@ def case_evidence(site: Site, case_id: int) -> Evidence:
         newest = passages.newest(c, case.plate_id, _SINCE_VERDICT) if settled else []
         later = {row.id: row for row in newest if row.id not in rows and row.end >= case.time}
         seen = sightings.by_ids(c, dict.fromkeys([*vehicles, *(row.best_id for row in later.values())]))
-        stops = [_stop(s, rows | later, vehicles.get(s.id), s.id not in vehicles) for s in seen]
+        alerted = alerts.passages(c, "false-vehicle", case.plate_id) if later else set()
+        stops = [
+            Stop(_passage(s, rows | later), vehicles.get(s.id), s.id not in vehicles, s.passage_id in alerted)
+            for s in seen
+        ]
         proposed = plates.by_ids(c, [f.misread_of for f in shown.findings if f.misread_of])
         count = passages.count(c, case.plate_id)
         known = {camera.id: camera for camera in cameras.all_cameras(c, removed=True)}
@@ -173,13 +188,10 @@ def case_evidence(site: Site, case_id: int) -> Evidence:
     )
 
 
-def _stop(sighting: Sighting, rows: dict[int, PassageRow], vehicle: int | None, since_verdict: bool) -> Stop:
+def _passage(sighting: Sighting, rows: dict[int, PassageRow]) -> Passage:
     """A sighting that a correction has moved to another plate stands alone."""
-    if row := rows.get(sighting.passage_id or 0):
-        passage = row.passage(sighting)
-    else:
-        passage = Passage(sighting.id, sighting, sighting.time, sighting.time, 1, sighting.doubtful)
-    return Stop(passage, vehicle, since_verdict)
+    row = rows.get(sighting.passage_id or 0)
+    return row.passage(sighting) if row else Passage.of(sighting)
 
 
 def compare_pair(site: Site, pair: tuple[Stop, ...]) -> PairScore | None:

@@ -94,7 +94,8 @@ def _about(evidence: Evidence, seen: list[Sighting]) -> Iterator[Sentence]:
     if not seen:
         return
     yield Sentence("Plate", _both([_read(sighting) for sighting in seen]))
-    if any(sighting.make_model or sighting.make_model_confidence is not None for sighting in seen):
+    named = any(sighting.make_model or sighting.make_model_confidence is not None for sighting in seen)
+    if named and not any(finding.kind == "make-model" for finding in evidence.shown.findings):
         yield Sentence("Model", _both([sighting.make_model or "unknown" for sighting in seen]))
     if any(sighting.infrared for sighting in seen):
         yield Sentence("Colour", "An infrared picture shows no colour, so colour is not evidence.")

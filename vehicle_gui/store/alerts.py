@@ -20,6 +20,16 @@ def add(c: Connection, kind: str, key: str, text: str, plate_id: int | None = No
     c.execute(insert(c, alerts).on_conflict_do_nothing(), row)
 
 
+def add_for_passage(c: Connection, kind: str, plate_id: int, passage_id: int, text: str) -> None:
+    add(c, kind, f"{plate_id} {passage_id}", text, plate_id)
+
+
+def passages(c: Connection, kind: str, plate_id: int) -> set[int]:
+    """The ids of the plate's passages that have raised an alert of this kind."""
+    keys = c.scalars(select(alerts.c.key).filter_by(kind=kind, plate_id=plate_id))
+    return {int(key.split()[-1]) for key in keys}
+
+
 def end(c: Connection, kind: str, key: str) -> None:
     c.execute(alerts.update().filter_by(kind=kind, key=key).values(key=None))
 

@@ -111,7 +111,7 @@ class Judge:
 
     def _alert(self, kind: str, file: PlateFile, passage: Passage, what: str, reason: str = "") -> None:
         text = f"{what} passed {passage.best.camera} on {spoken_time(self._local(passage.best))}. {reason}"
-        alerts.add(self.c, kind, f"{file.plate.id} {passage.id}", text.strip(), file.plate.id)
+        alerts.add_for_passage(self.c, kind, file.plate.id, passage.id, text.strip())
 
     def _local(self, sighting: Sighting) -> datetime:
         return sighting.time.astimezone(ZoneInfo(self.basis.cameras[sighting.camera_id].time_zone))

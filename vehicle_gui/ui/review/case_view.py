@@ -11,7 +11,17 @@ from vehicle_gui.ui.review.loading import LoadedCase
 from vehicle_gui.ui.review.pair import PairView
 from vehicle_gui.ui.review.reasons import Reasons
 from vehicle_gui.ui.review.timeline import Timeline
-from vehicle_gui.ui.widgets import Card, ElidedLabel, PlateView, column, format_count, label, row, set_role
+from vehicle_gui.ui.widgets import (
+    STRETCH,
+    Card,
+    ElidedLabel,
+    PlateView,
+    column,
+    format_count,
+    label,
+    row,
+    set_role,
+)
 
 
 class CaseView(QWidget):
@@ -24,11 +34,13 @@ class CaseView(QWidget):
         self.pair, self.reasons, self.timeline = PairView(context), Reasons(), Timeline()
         self.pair.compared.connect(self.reasons.show_score)
         self.timeline.picked.connect(self._pick)
-        self._passages = ElidedLabel(role="muted")
+        self._passages = label(role="caption", wrap=True)
+        self._passages.setFixedWidth(72)
 
         heading = row(self.plate, theme.TIGHT, (self.standing, 1), self.pair.tools)
         pictures = Card("", heading, (self.pair, 1))
-        history = Card("", row(label(self.tr("Timeline"), "strong"), (self._passages, 1)), (self.timeline, 1))
+        about = column(label(self.tr("Timeline"), "strong"), self._passages, STRETCH, spacing=2)
+        history = Card("", (row(about, (self.timeline, 1), spacing=theme.GAP), 1))
         history.setMinimumHeight(120)
         history.setMaximumHeight(260)
         self.reasons.setMinimumWidth(250)
@@ -45,7 +57,7 @@ class CaseView(QWidget):
         total = format_count(evidence.passage_count, self.tr("passage"), self.tr("passages"))
         some = self.tr("{shown} of {total}").format(shown=len(evidence.timeline), total=total)
         self._passages.setText(some if evidence.passage_count > len(evidence.timeline) else total)
-        self._compare(evidence.pair)
+        self._compare(evidence.alert_pair or evidence.pair)
 
     def show_taken(self, operator: str | None) -> None:
         """Say that another operator is on this case; with None, how the case stands."""

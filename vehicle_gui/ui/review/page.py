@@ -79,7 +79,7 @@ class ReviewPage(Page):
         self._lists = panel(column(self.filters.lists, (self.queue, 1)))
         self._lists.setFixedWidth(208)
         self.body.addLayout(row(self._lists, (self._stack, 1), spacing=theme.GAP), 1)
-        self.setFocusProxy(self.queue)
+        self.first_focus = self.queue
 
         self.filters.changed.connect(self._filter)
         self.queue.chosen.connect(self.desk.go_to)

@@ -139,20 +139,19 @@ class _Row(QStyledItemDelegate):
         if case.status == "open":
             _paint_strength(painter, top, case.strength)
 
-        text, colour = " · ".join(reasons(case)), colours.text
+        text, *others = reasons(case)
+        colour, more = colours.text, f" +{len(others)}" if others else ""
         if self._list.taken(case):
-            text, colour = self.tr("Taken by {name}").format(name=case.taken_by), colours.warning
+            text, colour, more = self.tr("Taken by {name}").format(name=case.taken_by), colours.warning, ""
         elif case.status == "settled" and case.verdict:
-            text, colour = (
-                verdict_names()[case.verdict],
-                colours.danger if case.verdict == "clone" else colour,
-            )
+            text, more = verdict_names()[case.verdict], ""
+            colour = colours.danger if case.verdict == "clone" else colour
         local, metrics = case.time.astimezone(), option.fontMetrics
         day = f"{local:%H:%M}" if local.date() == date.today() else f"{local.day} {local:%b}"
         line = QRectF(top.left(), top.bottom() + 5, top.width(), metrics.height())
-        room = int(line.width()) - metrics.horizontalAdvance(day) - 8
+        room = int(line.width()) - metrics.horizontalAdvance(day + more) - 6
         painter.setPen(QColor(colour))
-        painter.drawText(line, 0, metrics.elidedText(text, Qt.TextElideMode.ElideRight, room))
+        painter.drawText(line, 0, metrics.elidedText(text, Qt.TextElideMode.ElideRight, room) + more)
         painter.setPen(QColor(colours.muted))
         painter.drawText(line, Qt.AlignmentFlag.AlignRight, day)
         painter.restore()
