@@ -1,6 +1,6 @@
 """Frames per second of a whole `scan`, as a ratio to RapidOCR on the same frames in the same run.
 
-    VEHICLE_GUI_DATA=... python -m benchmarks.pipeline [--frames 600] [SIZE ...]
+    VEHICLE_GUI_DATA=... python -m benchmarks.pipeline [--frames 650] [SIZE ...]
 
 Gate photographs are scaled to each size and scanned into a new site. The time runs from the start of the
 process to its end, so it takes in start-up, calibration and cases. Larger sizes use fewer frames.
@@ -36,7 +36,9 @@ def timed_scan(folder: Path) -> tuple[float, list]:
         add_camera(site, "camera", folder, time_zone="UTC")
         started = time.perf_counter()
         subprocess.run(
-            [Path(sys.executable).with_name("vehicle-gui"), "scan", "--site", site.folder], check=True
+            [Path(sys.executable).with_name("vehicle-gui"), "scan", "--site", site.folder],
+            check=True,
+            stderr=subprocess.DEVNULL,
         )
         return time.perf_counter() - started, stored(site)
 
@@ -81,7 +83,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("sizes", nargs="*", metavar="SIZE", help=f"{', '.join(SIZES)} or video; else all")
-    parser.add_argument("--frames", type=int, default=600)
+    parser.add_argument("--frames", type=int, default=650)
     options = parser.parse_args()
     print("| Size | Frames | Frames/s | RapidOCR | Ratio | Plates right |\n|---|---|---|---|---|---|")
     for size in options.sizes or [*SIZES, "video"]:

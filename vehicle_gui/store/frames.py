@@ -60,7 +60,8 @@ def add_frame(
     allowed = [
         vehicle
         for vehicle in analysis.vehicles
-        if not erased(vehicle.plate and vehicle.plate.text) and not (vehicle is meant and camera_read_erased)
+        if not (vehicle.plate and erased(vehicle.plate.text))
+        and not (vehicle is meant and camera_read_erased)
     ]
     whole = len(allowed) == len(analysis.vehicles) and not camera_read_erased
     values = key | {
