@@ -95,8 +95,6 @@ def upgrade() -> None:
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("vehicle", sa.BigInteger, nullable=False),
         sa.Column("face", sa.LargeBinary, nullable=False),
-        sa.Column("extractor", sa.Integer, nullable=False),
-        sa.Column("signature", sa.LargeBinary, nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_make_model_examples"),
         sa.UniqueConstraint("sha256", name="uq_make_model_examples_sha256"),
         sqlite_autoincrement=True,
