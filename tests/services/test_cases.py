@@ -22,6 +22,7 @@ from vehicle_gui.services.cases import (
 )
 from vehicle_gui.services.evidence import case_evidence
 from vehicle_gui.services.review import settle
+from vehicle_gui.store import passages
 
 
 def test_only_plates_worn_by_two_vehicles_get_a_case(any_site):
@@ -159,6 +160,16 @@ def test_a_clone_is_found_in_a_long_history_however_late_it_arrives(any_site):
     settle(any_site, case.id, "clone")
     visit(any_site, [1] * 25 + [2], day=60, keep=False)
     assert not cases_now(any_site)
+
+
+def test_a_late_third_vehicle_is_not_hidden_by_a_settled_clone(site, monkeypatch):
+    monkeypatch.setattr(history, "ODDEST", 1)
+    visit(site, [1] * 22 + [2], day=10, keep=False)
+    settle(site, cases_now(site)[0].id, "clone")
+    with site.db.write() as c:
+        passages.set_fits(c, {23: -9.0})
+    (third,) = visit(site, [3])
+    assert third.id in cases_now(site)[0].sightings
 
 
 def test_a_new_passage_takes_the_same_work_however_long_the_history(site, monkeypatch):

@@ -32,7 +32,7 @@ from vehicle_gui.store import (
 from vehicle_gui.store.database import Connection, storable
 
 # A desk that closes or crashes lets go of its case after this long.
-LEASE = timedelta(minutes=2)
+LEASE = timedelta(minutes=1)
 LONGEST_NOTE = 4000
 LONGEST_PLATE = 16
 

@@ -18,24 +18,23 @@ NEWEST = 20
 ODDEST = 8
 # The fit of a passage that cannot be compared, which is never among the oddest.
 _NO_FIT = 1e9
+_AT_ONCE = 500
 
 
 def fit_new_passages(faces: Faces, plate: Plate, newest: list[PassageRow]) -> list[PassageRow]:
-    """Score a long history's new passages, and return them."""
-    rows = passages.unfitted(faces.c, plate.id)
+    """Score a long history's new passages, and return them, oddest first."""
+    rows, fits = passages.unfitted(faces.c, plate.id), {}
     usual = faces.judgeable(passage for passage in faces.passages(newest) if not passage.doubtful)
-    for batch in batches(rows, 500):
-        own = (
-            Faces(faces.c, faces.active) if len(rows) > 500 else faces
-        )  # a backlog's signatures are not all held at once
+    for batch in batches(rows, _AT_ONCE):
+        # A backlog's signatures are not all held at once.
+        own = Faces(faces.c, faces.active) if len(rows) > _AT_ONCE else faces
         new = own.judgeable(passage for passage in own.passages(batch) if not passage.doubtful)
-        scores = own.scores(plate.key, new, own.judgeable(usual))
-        fits = dict.fromkeys((row.id for row in batch), _NO_FIT)
-        for passage, row in zip(new, scores, strict=True):
-            fit = mean_score(row[[other.id != passage.id for other in usual]])
-            fits[passage.id] = _NO_FIT if fit is None else fit
-        passages.set_fits(faces.c, fits)
-    return rows
+        for passage, scores in zip(new, own.scores(plate.key, new, own.judgeable(usual)), strict=True):
+            if (fit := mean_score(scores[[other.id != passage.id for other in usual]])) is not None:
+                fits[passage.id] = fit
+    fits = {row.id: fits.get(row.id, _NO_FIT) for row in rows}
+    passages.set_fits(faces.c, fits)
+    return sorted(rows, key=lambda row: fits[row.id])
 
 
 def judged_rows(

@@ -55,11 +55,12 @@ class Judge:
         return changed
 
     def _look_at(self, file: PlateFile) -> Looks:
-        basis, plate, late = self.basis, file.plate, []
+        basis, plate, new, late = self.basis, file.plate, [], []
         if len(file.newest) == history.NEWEST:
             new = history.fit_new_passages(self.faces, plate, file.newest)
             late = history.with_neighbours(self.faces, plate.id, file.newest, new) if basis.positions else []
-        looks = looks_of(self.faces, file)
+        # The oddest of all time may all be one clone that is already settled.
+        looks = looks_of(self.faces, file, new[: history.ODDEST])
         timed = {passage.id: passage for passage in (*looks.passages, *late)}.values()
         self.journeys[plate.id] = travel.journeys(
             timed, basis.positions, basis.review.top_speed, basis.clock_error

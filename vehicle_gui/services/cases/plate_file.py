@@ -44,11 +44,11 @@ def plate_files(faces: Faces, batch: Sequence[Plate]) -> list[PlateFile]:
     return files
 
 
-def looks_of(faces: Faces, file: PlateFile) -> Looks:
+def looks_of(faces: Faces, file: PlateFile, also: Sequence[PassageRow] = ()) -> Looks:
     cited = faces.sightings(
         citation.sighting_id for verdict in file.verdicts for citation in verdict.citations
     )
     settled = Settled(file.verdicts, {s.id: s for s in cited.values() if s.plate_id == file.plate.id})
     shown = settled.landmarks() | {found for finding in file.unsettled for found in finding.sightings}
     rows = history.judged_rows(faces, file.plate.id, file.newest, shown)
-    return Looks(faces, file.plate.key, faces.passages(rows), settled)
+    return Looks(faces, file.plate.key, faces.passages([*rows, *also]), settled)
