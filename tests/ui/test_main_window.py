@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from tests.factories import add_sighting, add_traffic
-from vehicle_gui.services import alerts, audit, cases, watchlist
+from vehicle_gui.services import alerts, audit, cases, registry_import, watchlist
 from vehicle_gui.services.site import is_site
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.main_window import MainWindow
@@ -138,6 +138,13 @@ def test_a_watchlist_hit_goes_first_and_notifies_the_desktop_once(site, window, 
     window.alerts.case_button.click()
     settle()
     assert window.rail.current == "Review"
+
+
+def test_pages_hear_of_a_model_that_another_process_has_changed(site, window, qtbot, tmp_path):
+    (table := tmp_path / "registry.csv").write_text("plate,make\nAB12CDE,Kia\n")
+    with qtbot.waitSignal(window.context.models_changed, timeout=60_000):
+        registry_import.import_file(site, table)
+        window.monitor.read()
 
 
 def test_without_a_tray_the_notification_is_a_window_of_its_own(window):

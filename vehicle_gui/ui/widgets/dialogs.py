@@ -13,7 +13,7 @@ from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.translation import tr
 from vehicle_gui.ui.widgets.controls import button
 from vehicle_gui.ui.widgets.layouts import column, row
-from vehicle_gui.ui.widgets.text import label
+from vehicle_gui.ui.widgets.text import label, shortened
 from vehicle_gui.ui.widgets.wording import format_count
 
 
@@ -57,7 +57,7 @@ class Dialog(QDialog):
             context.jobs.query(write, saved, on_error=failed)
 
     def show_problem(self, text: str) -> None:
-        self.problem.setText(text)
+        self.problem.setText(shortened(text))
         self.action_button.setEnabled(True)
 
 

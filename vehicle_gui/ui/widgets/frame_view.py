@@ -31,7 +31,6 @@ ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0,
 class Mark(NamedTuple):
     box: Box  # in pixels of the image
     colour: str
-    text: str = ""
 
 
 def sighting_marks(sighting: Sighting) -> list[Mark]:
@@ -115,12 +114,6 @@ class FrameView(QWidget):
             for pen in (QPen(QColor(0, 0, 0, 110), 3.5), QPen(QColor(mark.colour), 1.5)):
                 painter.setPen(pen)
                 painter.drawRoundedRect(rect, 2, 2)
-            if mark.text:
-                tag = QRectF(self.fontMetrics().boundingRect(mark.text)).adjusted(-4, -1, 4, 1)
-                tag.moveTopLeft(rect.topLeft())
-                painter.fillRect(tag, QColor(mark.colour))
-                painter.setPen(QColor("black"))
-                painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, mark.text)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._move(ZOOM_STEP ** (event.angleDelta().y() / 120), event.position(), event.position())

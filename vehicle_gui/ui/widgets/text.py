@@ -11,7 +11,7 @@ LONGEST_TEXT = 400
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     """Roles: title, heading, figure, strong, muted, caption, good, warning, danger, key, chip,
-    chip-accent, chip-good, chip-warning, chip-danger."""
+    chip-accent, chip-warning."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("role", role)
     if role.startswith(("chip", "key")):
