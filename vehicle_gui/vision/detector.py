@@ -17,7 +17,7 @@ from vehicle_gui.domain.geometry import Box, corners_of
 from vehicle_gui.domain.vehicles import Detection
 from vehicle_gui.vision.images import shrunk
 from vehicle_gui.vision.networks import chance, run
-from vehicle_gui.vision.plate_crops import SQUARE
+from vehicle_gui.vision.plate_crops import SQUARE, rectified
 from vehicle_gui.vision.plate_outline import Outline, outline
 
 PLATE_STRIDE, PLATE_UNIT = 8, 24.0
@@ -26,6 +26,9 @@ VEHICLE_STRIDE, VEHICLE_UNIT = 16, 96.0
 PLATE_CANDIDATE, VEHICLE_CANDIDATE = 0.12, 0.2
 SURE_PLATE, SURE_VEHICLE = 0.25, 0.45
 MOST_CANDIDATES = 60
+# On a face this narrow in a pass, the network often misplaces the plate; so it looks again, closer.
+DISTANT_FACE, CLOSE_SIZE, CLOSE_REACH = 80, (160, 128), 1.5
+SMALLEST_FACE = 90  # in the frame's pixels; a smaller face has no legible plate
 
 
 @dataclass(frozen=True)
@@ -58,12 +61,12 @@ def pass_sizes(width: int, height: int) -> list[tuple[int, int]]:
 
 
 class _Pass:
-    """The network's two maps for a frame at one size, read in the frame's own pixels."""
+    """The network's two maps for a picture of `region`, read in the frame's own pixels."""
 
-    def __init__(self, image: np.ndarray, size: tuple[int, int]) -> None:
-        self.frame = Box(0, 0, image.shape[1], image.shape[0])
-        self.scale = np.array([self.frame.w, self.frame.h]) / size
-        self.vehicle_map, self.plate_map = run("detector", shrunk(image, size))
+    def __init__(self, picture: np.ndarray, region: Box, frame: Box) -> None:
+        self.frame, self.origin = frame, np.array([region.x, region.y])
+        self.scale = np.array([region.w, region.h]) / picture.shape[1::-1]
+        self.vehicle_map, self.plate_map = run("detector", picture)
         self.vehicle_heat = chance(self.vehicle_map[0])
 
     def vehicles(self) -> list[Found]:
@@ -82,16 +85,19 @@ class _Pass:
             carrier = self._vehicle(
                 row * PLATE_STRIDE // VEHICLE_STRIDE, column * PLATE_STRIDE // VEHICLE_STRIDE
             )
-            found.append((float(heat[row, column]), corners * self.scale, carrier))
+            found.append((float(heat[row, column]), self._in_frame(corners), carrier))
         return found
+
+    def _in_frame(self, points: np.ndarray) -> np.ndarray:
+        return self.origin + points * self.scale
 
     def _vehicle(self, row: int, column: int) -> Found:
         cells, values, weights = _around(self.vehicle_map, self.vehicle_heat, row, column, VEHICLE_STRIDE)
         sizes = VEHICLE_UNIT * np.exp(values[:, 3:5])
         centre, size = weights @ (cells + values[:, 1:3] * sizes[:, :1] / 4), weights @ sizes
-        sides = weights @ (np.tile(cells, 2) + values[:, 5:9] * sizes[:, :1]) * np.tile(self.scale, 2)
-        face = Box.between(*(centre - size / 2) * self.scale, *(centre + size / 2) * self.scale)
-        box = Box.between(*sides).within(self.frame)
+        sides = weights @ (np.tile(cells, 2) + values[:, 5:9] * sizes[:, :1])
+        face = Box.between(*self._in_frame(np.array([centre - size / 2, centre + size / 2])).flat)
+        box = Box.between(*self._in_frame(sides.reshape(2, 2)).flat).within(self.frame)
         return Found(box, face, float(weights @ values[:, 9]), float(self.vehicle_heat[row, column]))
 
 
@@ -154,10 +160,18 @@ def _plated(image: np.ndarray, passes: list[_Pass], vehicles: list[Found]) -> li
     return kept
 
 
+def _close_pass(image: np.ndarray, face: Box, frame: Box) -> _Pass:
+    corners = face.centre + SQUARE * CLOSE_SIZE * CLOSE_REACH * face.w / CLOSE_SIZE[0]
+    return _Pass(rectified(image, corners, CLOSE_SIZE), Box.around(corners), frame)
+
+
 def find_vehicles(image: np.ndarray) -> list[Found]:
     """Largest first."""
-    passes = [_Pass(image, size) for size in pass_sizes(image.shape[1], image.shape[0])]
+    frame = Box(0, 0, image.shape[1], image.shape[0])
+    passes = [_Pass(shrunk(image, size), frame, frame) for size in pass_sizes(*image.shape[1::-1])]
     candidates = _distinct([vehicle for one in passes for vehicle in one.vehicles()])
+    distant = [one for one in candidates if SMALLEST_FACE <= one.face.w < DISTANT_FACE * passes[-1].scale[0]]
+    passes += [_close_pass(image, vehicle.face, frame) for vehicle in distant]
     found = _plated(image, passes, candidates)
     for vehicle in candidates:
         if vehicle.confidence >= SURE_VEHICLE and all(
