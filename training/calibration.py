@@ -76,6 +76,7 @@ def fit(real: Described, drawn: Described) -> tuple[ActiveVerifier, Scatter]:
 
 def write(shipped: ActiveVerifier, hog_scatter: Scatter, folder: Path) -> None:
     arrays, meta = pack(shipped.calibration, shipped.evidence)
+    folder.mkdir(parents=True, exist_ok=True)
     text = json.dumps(meta | {"plates": shipped.plates, "faces": shipped.faces}).encode()
     save_halved(folder / "calibration.npz", arrays | {"meta": np.frombuffer(text, np.uint8)})
     save_halved(folder / "hog-scatter.npz", asdict(hog_scatter))

@@ -1,7 +1,9 @@
 """Fine-tunes the face network to tell vehicles apart, whatever the light, the viewpoint and the cut.
 
-python -m training.face_network --steps 3000
-python -m training.face_network --without gate --out elsewhere.onnx    # to measure a site never seen
+    python -m training.face_network --without gate
+
+The shipped network never sees `gate`. Its visits then show the shipped calibration how a stranger's
+vehicles score, where those that were trained on would score too well.
 """
 
 import argparse
@@ -99,14 +101,14 @@ def contrast(model: FaceNetwork, faces: list[TrainFace]) -> Callable[[int], Loss
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=3000)
+    parser.add_argument("--steps", type=int, default=1400)
     parser.add_argument("--without", nargs="*", default=[], help="sets to leave out")
     parser.add_argument("--out", type=Path, default=Path("resources/face.onnx"))
     options = parser.parse_args()
     cv2.setNumThreads(1)
     torch.manual_seed(0)
     model = FaceNetwork()
-    losses = contrast(model, train_faces(tuple(options.without)))
+    losses = contrast(model, train_faces(options.without))
     name = "-".join(["face", *options.without])
     fit(name, model, losses, options.steps, rate=2e-3)
     save_halved(to_onnx(trained(name, model), NETWORK_SIZE, ["features"]), options.out)

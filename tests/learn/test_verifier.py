@@ -48,7 +48,7 @@ def test_another_paint_counts_only_where_the_light_is_steady(verifier):
     steady, changing = (
         colour_floor(paints[labels] * dice.lognormal(0, light, (160, 100)), labels) for light in (0.1, 1.5)
     )
-    assert changing < 0.2 < USUAL_FLOOR < 0.7 < steady
+    assert changing < USUAL_FLOOR < 0.6 < steady
 
     car, clone = (replace(signature(1), colour=unit(paint)) for paint in paints[:2])
     by_day, by_night = (replace(verifier, colour_floor=floor) for floor in (steady, changing))

@@ -23,7 +23,7 @@ FOLDS = 4
 AXES = {"wnmf": 160, "colour": 40, "network": 160}
 BASES_FACES = 600  # the paper's m
 # The colour floor before a site has shown its light, what that belief is worth in pairs, and its limit.
-USUAL_FLOOR, PRIOR_PAIRS, HIGHEST_FLOOR = 0.3, 10, 0.8
+USUAL_FLOOR, PRIOR_PAIRS, HIGHEST_FLOOR = 0.2, 10, 0.7
 
 
 def fold_of(key: str) -> int:
@@ -85,7 +85,7 @@ def colour_floor(histograms: np.ndarray, labels: np.ndarray) -> float:
     if not len(overlaps):
         return USUAL_FLOOR
     low, typical = np.quantile(overlaps, (0.1, 0.5))
-    own = min(low - 1.5 * (typical - low), HIGHEST_FLOOR)
+    own = min(low - 2 * (typical - low), HIGHEST_FLOOR)
     return float(USUAL_FLOOR + (own - USUAL_FLOOR) * len(overlaps) / (len(overlaps) + PRIOR_PAIRS))
 
 

@@ -14,7 +14,7 @@ Vectors = dict[str, np.ndarray]  # for each part of the score, one row to a face
 
 # Shape alone scores a clone of the right model nearly as the vehicle itself. So colours that overlap
 # less than a site's light can explain cost this much for each unit of shortfall, up to a limit.
-REPAINT_SLOPE, REPAINT_MOST = 2.5, 0.3
+REPAINT_SLOPE, REPAINT_MOST = 3.5, 0.3
 
 
 def raw_vectors(signatures: Sequence[Signature], hog: HogSettings) -> Vectors:
@@ -39,7 +39,7 @@ class Bases:
 class Verifier:
     """A score is 0 for typical strangers and 1 for two typical visits of one vehicle."""
 
-    weights: ClassVar[dict[str, float]] = {"wnmf": 0.35, "colour": 0.1, "network": 0.55}
+    weights: ClassVar[dict[str, float]] = {"wnmf": 0.42, "colour": 0.08, "network": 0.5}
 
     hog: HogSettings
     bases: Bases

@@ -77,7 +77,9 @@ def _calibrate(
     if news or not active.version or (no_worse and parameters):
         with site.db.write():
             if active_verifier(site).version == active.version:  # else another desk's choice stands
-                _announce(site, install(site, best, why if no_worse else "Threshold only"), best, active)
+                _announce(
+                    site, install(site, best, why if no_worse else "New threshold, same models"), best, active
+                )
     now = active_verifier(site)
     return Outcome(now.version, no_worse, *rates, now.threshold, best.plates, best.faces)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -77,7 +78,11 @@ class ActiveVerifier:
 @cache
 def shipped_verifier() -> ActiveVerifier:
     """Version 0, which serves a site until it has plates of its own to learn from."""
-    with (files("vehicle_gui.resources") / "calibration.npz").open("rb") as file, np.load(file) as saved:
+    return read_shipped(files("vehicle_gui.resources"))
+
+
+def read_shipped(folder: Traversable) -> ActiveVerifier:
+    with (folder / "calibration.npz").open("rb") as file, np.load(file) as saved:
         arrays = dict(saved)
     meta = json.loads(arrays.pop("meta").tobytes())
     return ActiveVerifier(0, *unpack(arrays, meta), meta["plates"], meta["faces"])
