@@ -39,12 +39,18 @@ FRAMES_PER_OUTAGE = 2500
 STALLED_SECONDS = 300
 
 
-def frame(n: int) -> tuple[str, str, bytes]:
-    """Its name, plate and content."""
+def frame(n: int) -> tuple[str, int]:
+    """Its name, and its vehicle."""
     passage, shot = divmod(n, BURST)
-    vehicle, taken = passage % VEHICLES, factories.at(minutes=2 * passage, seconds=shot)
-    plate = factories.plate_name(vehicle)
-    return f"{taken:%Y/%m/%d/%H/%Y%m%d-%H%M%S}.jpg", plate, picture(plate, vehicle, n)
+    return (
+        f"{factories.at(minutes=2 * passage, seconds=shot):%Y/%m/%d/%H/%Y%m%d-%H%M%S}.jpg",
+        passage % VEHICLES,
+    )
+
+
+def upload(n: int) -> tuple[str, bytes]:
+    name, vehicle = frame(n)
+    return name, picture(factories.plate_name(vehicle), vehicle, n)
 
 
 class ShakyCamera:
@@ -55,10 +61,9 @@ class ShakyCamera:
 
     def upload_until(self, end: int) -> None:
         while self._unfinished and time.monotonic() > self._unfinished[0][0]:
-            name, _, content = frame(self._unfinished.popleft()[1])
-            put(self._camera, name, content, modified=None)
+            put(self._camera, *upload(self._unfinished.popleft()[1]), modified=None)
         for n in range(self._written, end):
-            name, _, content = frame(n)
+            name, content = upload(n)
             if self._dice.random() < 0.02:
                 self._unfinished.append((time.monotonic() + 6, n))
                 content = content[: self._dice.randrange(len(content) - 20)]
@@ -123,7 +128,10 @@ def main() -> None:
         memory = soak(site, options.frames, options.kills)
         found = Counter((Path(one.file).name, one.plate) for one in stored(site))
         problems = len(health.problems(site))
-    expected = Counter((Path(name).name, plate) for name, plate, _ in map(frame, range(options.frames)))
+    expected = Counter(
+        (Path(name).name, factories.plate_name(vehicle))
+        for name, vehicle in map(frame, range(options.frames))
+    )
     lost, doubled = (expected - found).total(), (found - expected).total()
     print(f"{found.total():,} sightings: {lost} lost, {doubled} doubled, {problems} problems left")
     print("| Frames | Median MB | Most MB |\n|---|---|---|")

@@ -66,11 +66,14 @@ def test_a_parked_car_is_one_track_while_twenty_pass():
     assert sorted(plate for _, plate in tracked(stills)) == sorted(["PK11ARK", *passing] * BEST_STILLS)
 
 
-def test_a_flicker_is_dropped_and_a_car_without_a_plate_is_kept():
-    assert tracked([[car(None)], [], []]) == []
-    assert tracked([[car(None)]] * 5) == [(0, None)]
+def test_a_passing_car_without_a_plate_is_kept():
+    assert tracked([[car(None, 30 * n)] for n in range(5)]) == [(0, None)]
 
 
-def test_a_booth_that_looks_a_little_like_a_vehicle_is_dropped_however_long_it_stays():
-    booth = replace(car(None), detection=replace(car(None).detection, confidence=0.55))
-    assert tracked([[booth]] * 50) == []
+def test_flickers_weak_detections_and_a_booth_that_looks_like_a_lorry_are_dropped():
+    def weak(one):
+        return replace(one, detection=replace(one.detection, confidence=0.55))
+
+    assert tracked([[car(None)], [car(None, 100)], []]) == []
+    assert tracked([[weak(car(None, 30 * n))] for n in range(20)]) == []
+    assert tracked([[car(None, n % 3)] for n in range(50)]) == []

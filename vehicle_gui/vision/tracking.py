@@ -18,8 +18,9 @@ _LEAST_OVERLAP = 0.2
 _ALIKE = 0.75  # reads that share this much are one plate, misread
 _VOTERS = 40
 # Over hundreds of stills, every booth and fence is now and then taken for a vehicle. So one without a
-# sure plate must be detected this surely, in so many stills.
+# sure plate must be detected surely in several stills, and must move.
 _SURE, _LEAST_STILLS = 0.7, 3
+_MOVED = 0.5  # less overlap than this with where it was first
 
 
 def vote(reads: Sequence[PlateRead]) -> PlateRead | None:
@@ -73,6 +74,8 @@ class _Track(Generic[Picture]):
     box: Box
     seen_at: float = 0.0
     sure_stills: int = 0
+    first_sure: Box | None = None
+    moved: bool = False
     reads: list[PlateRead] = field(default_factory=list)
     plate: PlateRead | None = None
     best: list[tuple[Picture, Vehicle]] = field(default_factory=list)
@@ -90,7 +93,10 @@ class _Track(Generic[Picture]):
 
     def add(self, picture: Picture, seconds: float, vehicle: Vehicle) -> None:
         self.box, self.seen_at = vehicle.detection.box, seconds
-        self.sure_stills += vehicle.detection.confidence >= _SURE
+        if vehicle.detection.confidence >= _SURE:
+            self.sure_stills += 1
+            self.first_sure = self.first_sure or self.box
+            self.moved |= self.first_sure.iou(self.box) < _MOVED
         if vehicle.plate:
             self.reads = sorted([*self.reads, vehicle.plate], key=lambda r: (r.partial, -_trust(r)))[:_VOTERS]
             self.plate = vote(self.reads)
@@ -98,7 +104,8 @@ class _Track(Generic[Picture]):
         del self.best[BEST_STILLS:]
 
     def chosen(self) -> list[tuple[Picture, Vehicle]]:
-        if self.sure_stills < _LEAST_STILLS and (not self.plate or self.plate.doubtful):
+        passing = self.moved and self.sure_stills >= _LEAST_STILLS
+        if not passing and (not self.plate or self.plate.doubtful):
             return []
         # The vote goes only to stills that show much the same plate: a slip of the tracker must never
         # put one car's plate on another.
