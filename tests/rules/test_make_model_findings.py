@@ -40,7 +40,7 @@ def passages(*changes):
 def test_another_model_is_a_finding_that_dates_the_registry():
     (finding,) = registry_findings(passages(RIO), CAMRY)
     assert finding.text == (
-        "The vehicle looks like a Kia Rio (99% sure), but the registry imported on 14 Mar 2026 says"
+        "The vehicle was recognised as Kia Rio (99% sure), but the registry imported on 14 Mar 2026 says"
         " Toyota Camry, grey."
     )
     assert [agrees(passages(one), CAMRY) for one in (RIO, {}, {"doubtful": True})] == [False, True, None]
@@ -59,6 +59,11 @@ def test_a_barely_taught_model_takes_more_to_contradict():
         False,
         False,
     ]
+
+
+def test_a_less_sure_name_needs_a_second_passage():
+    unsure = RIO | {"make_model_confidence": 0.6}
+    assert [len(registry_findings(passages(*[unsure] * count), CAMRY)) for count in (1, 2)] == [0, 1]
 
 
 def test_one_slip_among_a_commuters_passages_is_no_finding():
@@ -82,7 +87,7 @@ def test_only_a_plainly_other_colour_contradicts_grey(change, found):
 
 def test_two_models_are_a_finding_but_two_generations_are_not():
     (finding,) = make_model_findings(passages({}, RIO))
-    assert finding.text == "The plate was on a Toyota Camry (99% sure) and on a Kia Rio (99% sure)."
+    assert finding.text == "The plate was on two models: Toyota Camry (99% sure) and Kia Rio (99% sure)."
     assert (
         make_model_findings(passages({}, {"make_model": "toyota_camry_2012"}, {"make_model": "Toyota"})) == []
     )

@@ -193,7 +193,6 @@ def test_an_erased_plate_leaves_the_model_files(site):
     fleet.register(site, seen)
     train_if_due(site)
     erase_plate(site, fleet.plate(0, 0))
-    train_if_due(site)
     (file,) = (name for name in site.models.names() if name.startswith("make-model"))
     vehicles = site.models.load(file)[0]["vehicles"]
     assert vehicle_id(fleet.plate(0, 1)) in vehicles

@@ -16,6 +16,10 @@ def confidence(sighting: Sighting) -> float:
     return sighting.make_model_confidence or 0.0
 
 
+def sureness(sighting: Sighting) -> str:
+    return "labelled" if confidence(sighting) == 1 else f"{confidence(sighting):.0%} sure"
+
+
 def sure_sightings(passages: Sequence[Passage]) -> list[Sighting]:
     """The clearest face of each passage whose plate was surely read, if it can be judged."""
     return [passage.best for passage in passages if not passage.doubtful and comparable(passage.best)]
@@ -35,8 +39,6 @@ def make_model_findings(passages: Sequence[Passage]) -> list[Finding]:
     if len(common) < 2:
         return []
     first, second = sorted((max(its, key=confidence) for its in common[:2]), key=lambda s: s.time)
-    text = (
-        f"The plate was on a {first.make_model} ({confidence(first):.0%} sure) "
-        f"and on a {second.make_model} ({confidence(second):.0%} sure)."
-    )
+    models_seen = " and ".join(f"{one.make_model} ({sureness(one)})" for one in (first, second))
+    text = f"The plate was on two models: {models_seen}."
     return [Finding("make-model", (first.id, second.id), 0.8 * confidence(first) * confidence(second), text)]

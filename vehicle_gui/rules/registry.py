@@ -6,11 +6,12 @@ from vehicle_gui.domain.cases import Finding, Passage
 from vehicle_gui.domain.colour_names import basic_colour
 from vehicle_gui.domain.registry import RegistryEntry
 from vehicle_gui.domain.sightings import Sighting
-from vehicle_gui.rules.make_model import confidence, sure_fronts, sure_sightings
+from vehicle_gui.rules.make_model import confidence, sure_fronts, sure_sightings, sureness
 
 # The fewer vehicles have taught the registered model, the likelier it is that an honest car is of a look
 # that was never taught, and is taken for another model. Least vehicles, and the confidence then needed.
-SURE_FROM = ((4, 0.7), (2, 0.9), (0, 0.99))
+SURE_FROM = ((3, 0.5), (2, 0.9), (0, 0.99))
+SURE_ALONE = 0.8  # with less confidence, a second passage must bear it out
 SURE_COLOUR = 0.9
 # A commuter passes so often that some passage will be misjudged. This share of them must contradict the row.
 ENOUGH = 1 / 3
@@ -36,8 +37,8 @@ def registry_findings(passages: Sequence[Passage], entry: RegistryEntry | None) 
     if other_model:
         shown = max(other_model, key=confidence)
         colour = f"{shown.colour} " if shown in other_colour else ""
-        seen = f"looks like a {colour}{shown.make_model} ({confidence(shown):.0%} sure)"
-        strength = 0.85 if other_colour else 0.7
+        seen = f"was recognised as {colour}{shown.make_model} ({sureness(shown)})"
+        strength = 0.85 if other_colour else 0.7 * confidence(shown)
     elif other_colour:
         shown = max(other_colour, key=lambda sighting: sighting.colour_confidence)
         seen, strength = f"is {shown.colour}", 0.55
@@ -67,7 +68,8 @@ def _by_model(passages: Sequence[Passage], entry: RegistryEntry) -> tuple[list[S
     fronts = sure_fronts(passages)
     against = [s for s in fronts if s.make_model in entry.contradicting and confidence(s) >= sure]
     fitting = [s for s in fronts if s.make_model in entry.fitting]
-    return against if len(against) >= ENOUGH * len(fronts) else [], fitting
+    borne_out = len(against) > 1 or any(confidence(s) >= SURE_ALONE for s in against)
+    return against if borne_out and len(against) >= ENOUGH * len(fronts) else [], fitting
 
 
 def _by_colour(passages: Sequence[Passage], entry: RegistryEntry) -> tuple[list[Sighting], list[Sighting]]:

@@ -14,7 +14,6 @@ from vehicle_gui.learn.boe.expressions import Dictionary
 from vehicle_gui.learn.boe.open_set import NAMED_FROM, Examples, Namer
 from vehicle_gui.vision.make_model.features import Encoder, look_at
 
-MAKE_BELOW = 0.75  # a make that is at least this sure is named in place of a model that is less so
 FOLDS = 4
 
 
@@ -71,11 +70,11 @@ class Classifier:
         )
         top = tuple((self.names[at], _stated(confidences[at])) for at in np.argsort(-ranking)[:3])
         name, confidence = top[0]
-        if self.makes is not None and confidence < MAKE_BELOW:
+        if self.makes is not None and confidence < NAMED_FROM:
             by_make = self.makes.confidences(self.makes.evidence(row, np.flatnonzero(own[self.registered])))[
                 0
             ]
-            if by_make.max() >= MAKE_BELOW:
+            if by_make.max() >= NAMED_FROM:
                 name, confidence = self.make_names[by_make.argmax()], _stated(by_make.max())
         return MakeModel(name if confidence >= NAMED_FROM else None, confidence, top, self.version)
 
