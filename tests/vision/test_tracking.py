@@ -77,3 +77,10 @@ def test_flickers_weak_detections_and_a_booth_that_looks_like_a_lorry_are_droppe
     assert tracked([[car(None)], [car(None, 100)], []]) == []
     assert tracked([[weak(car(None, 30 * n))] for n in range(20)]) == []
     assert tracked([[car(None, n % 3)] for n in range(50)]) == []
+    assert tracked([[weak(car("AB12"))]]) == []
+
+
+def test_wild_reads_from_afar_make_no_second_vehicle():
+    reads = ["XB72CD3"] * 2 + ["AB12CDE"] * 8
+    stills = [[car(text, size=100 + 10 * n)] for n, text in enumerate(reads)]
+    assert tracked(stills) == [(n, "AB12CDE") for n in (7, 8, 9)]

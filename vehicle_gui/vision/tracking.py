@@ -16,6 +16,7 @@ BEST_STILLS = 3
 LOST_AFTER = 2.0  # seconds
 _LEAST_OVERLAP = 0.2
 _ALIKE = 0.75  # reads that share this much are one plate, misread
+_HALF_ALIKE, _SAME_SPOT = 0.5, 0.6  # so are these, where the vehicle just was: reads from afar are wild
 _VOTERS = 40
 # Over hundreds of stills, every booth and fence is now and then taken for a vehicle. So one without a
 # sure plate must be detected surely in several stills, and must move.
@@ -85,7 +86,8 @@ class _Track(Generic[Picture]):
         overlap, read = self.box.iou(vehicle.detection.box), vehicle.plate
         if read and self.plate:
             likeness = _likeness(read, self.plate)
-            if likeness == 1 or (likeness >= _ALIKE and overlap > 0):
+            alike = _HALF_ALIKE if overlap >= _SAME_SPOT else _ALIKE
+            if likeness == 1 or (likeness >= alike and overlap > 0):
                 return likeness + overlap + 1
             if not read.doubtful and not self.plate.doubtful:
                 return 0  # the next in a queue has taken its place
@@ -105,7 +107,9 @@ class _Track(Generic[Picture]):
 
     def chosen(self) -> list[tuple[Picture, Vehicle]]:
         passing = self.moved and self.sure_stills >= _LEAST_STILLS
-        if not passing and (not self.plate or self.plate.doubtful):
+        sure_reads = sum(not read.doubtful for read in self.reads)
+        plated = self.plate and not self.plate.doubtful and (self.sure_stills or sure_reads > 1)
+        if not (passing or plated):
             return []
         # The vote goes only to stills that show much the same plate: a slip of the tracker must never
         # put one car's plate on another.
