@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests import factories
-from tests.uploads import LONG_AGO, picture, put
+from tests.uploads import LONG_AGO, picture, pretend_analysis, put
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.services import cameras
 
@@ -93,7 +93,7 @@ def test_the_preview_shows_the_newest_files_as_they_would_be_stored(site):
         cameras.preview_names(camera.folder, "{pla")
 
 
-def test_the_sample_picture_is_the_newest_readable_one_else_a_kept_frame(site):
+def test_the_sample_picture_is_the_newest_readable_one_else_a_kept_frame(site, run_cli):
     camera = factories.add_camera(site)
     assert cameras.sample_picture(site, camera) is None
     kept = site.kept.read(factories.add_sighting(site).frame_sha256)
@@ -101,3 +101,13 @@ def test_the_sample_picture_is_the_newest_readable_one_else_a_kept_frame(site):
     put(camera, "b.jpg", picture()[:-40], LONG_AGO + 1)
     assert cameras.sample_picture(site, camera) == picture()
     assert cameras.sample_picture(site, replace(camera, folder=camera.folder + "-gone")) == kept
+    assert "search" not in {entry["action"] for entry in run_cli("audit", "--json").rows}
+
+
+def test_scan_says_when_frames_have_only_their_files_time(run_cli, site, monkeypatch):
+    monkeypatch.setattr("vehicle_gui.services.analysis.analyse", pretend_analysis)
+    camera = factories.add_camera(site)
+    put(camera, "20260314-081530.jpg", picture(mark=1))
+    assert "no time" not in run_cli("scan").err
+    put(camera, "0007.jpg", picture(mark=2))
+    assert "no time but their file's: 1." in run_cli("scan").err

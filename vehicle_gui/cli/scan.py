@@ -56,6 +56,11 @@ def scan(
             sys.stdout.flush()
         elif not watch or summary.frames or summary.cases or summary.problems:
             say(_sentence(summary))
+        if summary.untimed and not watch:
+            say(
+                f"Frames with no time but their file's: {summary.untimed:,}. Copying resets that time, and a"
+                " plate's visits then count as one passage. Copy with the times kept, or set a name template."
+            )
 
     with opened(site_dir) as site, progress_bar() as bar, _stoppable(bar) as progress:
         if not list_cameras(site):

@@ -19,6 +19,7 @@ class ScanSummary:
     frames: int = 0
     sightings: int = 0
     duplicates: int = 0  # files whose picture the site already had
+    untimed: int = 0  # frames with no time but their file's
     problems: int = 0
     cases: int = 0  # opened, changed or closed
     backlog: int = 0  # files still waiting

@@ -196,6 +196,6 @@ def sample_picture(site: Site, camera: Camera) -> bytes | None:
             return data
     kept = (
         site.kept.read(one.frame_sha256)
-        for one in search(site, SightingFilter(camera_id=camera.id), limit=20)
+        for one in search(site, SightingFilter(camera_id=camera.id), limit=20, record=False)
     )
     return next(filter(None, kept), None)

@@ -46,12 +46,12 @@ class Survey:
             if not empty:
                 identity = found
             elif identity not in (None, found):
-                reason = "It is empty, and not the folder that held the camera's files. Is the share mounted?"
+                reason = "it is empty, and not the one that held the camera's files. Is the share mounted?"
         except FileNotFoundError:
-            reason = "It is missing."
+            reason = "it cannot be found."
         except OSError as error:
-            reason = cannot_open(error)
-        reason = reason and f"The folder {self.camera.folder} is offline. {reason}"
+            reason = f"it cannot be opened ({error.strerror})."
+        reason = reason and f"The folder {self.camera.folder} is offline: {reason}"
         if identity != self._identity:
             with self.site.db.write(durable=False) as c:
                 camera_states.update(c, self.camera.id, folder_identity=identity)

@@ -40,6 +40,7 @@ def write(site: Site, outcomes: list[Outcome], summary: ScanSummary) -> set[int]
     summary.frames += counted.frames
     summary.sightings += counted.sightings
     summary.duplicates += counted.duplicates
+    summary.untimed += counted.untimed
     summary.problems += counted.problems
     return urgent
 
@@ -54,6 +55,7 @@ def _store(c: Connection, site: Site, outcomes: list[Outcome], counted: ScanSumm
             if analysis and (frame_id := frames.add_frame(c, frame, analysis, outcome.camera_read)):
                 site.kept.keep(c, picture.data, frame.sha256)
                 counted.frames += 1
+                counted.untimed += frame.time_source == "file"
                 counted.sightings += len(analysis.vehicles)
                 role = upload.name.role if analysis.vehicles else role
                 samples[frame.camera_id] += _clock_samples(outcome, frame)
