@@ -55,16 +55,17 @@ def outcomes(row: Row, vehicle: Vehicle | None) -> dict[str, bool]:
     return found
 
 
-def invented(photo: Photograph, image: np.ndarray, vehicles: tuple[Vehicle, ...]) -> int | None:
-    """Plates read where there is none: in the sets that show one vehicle, with its plate greyed out."""
+def invented(photo: Photograph, image: np.ndarray, vehicles: tuple[Vehicle, ...]) -> tuple[int, int] | None:
+    """Plates read once the main vehicle's is greyed out: on it, and elsewhere, where some are real."""
     if photo.collection not in ("gate", "fronts", "checkpoint", "street"):
         return None
-    if photo.collection != "fronts":
+    if photo.collection != "fronts":  # whose plates come greyed out
         if not (own := vehicle_of({"plate": ""} | photo.rows[0], vehicles)):
             return None
         cv2.fillConvexPoly(image, np.int32(own.detection.plate_corners), (128, 128, 128))
         vehicles = analyse_image(image).vehicles
-    return sum(vehicle.plate is not None for vehicle in vehicles)
+    read = [vehicle.plate is not None for vehicle in vehicles]
+    return sum(read[:1]), sum(read[1:])
 
 
 def stage_times() -> dict[str, float]:
@@ -108,7 +109,9 @@ def main(sets: list[str]) -> None:
             inventions.append(count)
     for collection, tally in tallies.items():
         print(f"{collection}:", ", ".join(f"{name} {sum(held)}/{len(held)}" for name, held in tally.items()))
-    print(f"invented plates: {sum(inventions)} in {len(inventions)} frames")
+    if inventions:
+        own, others = np.sum(inventions, axis=0)
+        print(f"plates in {len(inventions)} greyed frames: {own} on the main vehicle, {others} elsewhere")
     print("ms per 720p frame:", ", ".join(f"{stage} {ms:.1f}" for stage, ms in stage_times().items()))
 
 

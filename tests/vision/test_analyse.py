@@ -73,6 +73,12 @@ def test_small_plates_in_a_nine_megapixel_frame(clear):
     assert sum(plate_key(row["plate"]) in found for row in clear) >= len(clear) - 1
 
 
+@pytest.mark.parametrize("width", [1920, 3776])
+def test_parts_of_a_close_up_are_no_vehicles(clear, width):
+    frames = [cv2.resize(row["image"], (width, width * 2 // 3)) for row in clear[:4]]
+    assert sum(len(analyse_image(frame).vehicles) for frame in frames) <= len(frames) + 1
+
+
 @pytest.mark.parametrize("obstacle", ["frame", "barrier arm", "glare"])
 def test_a_hidden_plate_is_never_sure(clear, obstacle):
     for row in clear:

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from vehicle_gui.domain.geometry import Box, corners_of
-from vehicle_gui.domain.vehicles import Detection
+from vehicle_gui.domain.vehicles import Detection, View
 from vehicle_gui.vision.images import shrunk
 from vehicle_gui.vision.networks import chance, run
 from vehicle_gui.vision.plate_crops import SQUARE, rectified
@@ -44,8 +44,8 @@ class Found:
     @property
     def detection(self) -> Detection:
         rear = float(chance(np.array(self.rear_logit)))
-        corners = self.plate and corners_of(self.plate.corners.tolist())
-        view = "rear" if rear > 0.5 else "front"
+        corners = corners_of(self.plate.corners.tolist()) if self.plate else None
+        view: View = "rear" if rear > 0.5 else "front"
         return Detection(self.box, self.face, corners, self.confidence, view, max(rear, 1 - rear))
 
 
@@ -54,10 +54,8 @@ def pass_sizes(width: int, height: int) -> list[tuple[int, int]]:
     a large frame gets a small pass too, for vehicles that fill it."""
     longest = max(width, height)
     sides = [max(320, longest / 3)] if longest <= 1440 else [320, min(longest / 3, 2048)]
-    return [
-        (32 * max(1, round(width * side / longest / 32)), 32 * max(1, round(height * side / longest / 32)))
-        for side in sides
-    ]
+    cells = (round(side / 32) / longest for side in sides)  # the network takes multiples of 32 pixels
+    return [(32 * max(1, round(width * scale)), 32 * max(1, round(height * scale))) for scale in cells]
 
 
 class _Pass:
@@ -68,9 +66,11 @@ class _Pass:
         self.scale = np.array([region.w, region.h]) / picture.shape[1::-1]
         self.vehicle_map, self.plate_map = run("detector", picture)
         self.vehicle_heat = chance(self.vehicle_map[0])
+        self.widest_face = np.inf
 
     def vehicles(self) -> list[Found]:
-        return [self._vehicle(*cell) for cell in _peaks(self.vehicle_heat, VEHICLE_CANDIDATE)]
+        found = (self._vehicle(*cell) for cell in _peaks(self.vehicle_heat, VEHICLE_CANDIDATE))
+        return [vehicle for vehicle in found if vehicle.face.w <= self.widest_face]
 
     def plates(self) -> list[tuple[float, np.ndarray, Found]]:
         """Each plate's score, rough corners and vehicle."""
@@ -85,7 +85,8 @@ class _Pass:
             carrier = self._vehicle(
                 row * PLATE_STRIDE // VEHICLE_STRIDE, column * PLATE_STRIDE // VEHICLE_STRIDE
             )
-            found.append((float(heat[row, column]), self._in_frame(corners), carrier))
+            if carrier.face.w <= self.widest_face:
+                found.append((float(heat[row, column]), self._in_frame(corners), carrier))
         return found
 
     def _in_frame(self, points: np.ndarray) -> np.ndarray:
@@ -165,18 +166,28 @@ def _close_pass(image: np.ndarray, face: Box, frame: Box) -> _Pass:
     return _Pass(rectified(image, corners, CLOSE_SIZE), Box.around(corners), frame)
 
 
+def _is_part(found: Found, whole: Found) -> bool:
+    """A badge, a lamp or a wheel of a large vehicle can look like a small one."""
+    if found.plate:
+        return whole.face.w > 2 * found.face.w and _overlap(found.face, whole.face) > 0.8
+    inside = found.face.within(whole.box).area > 0.7 * found.face.area and whole.confidence > found.confidence
+    return inside or _overlap(found.face, whole.face) >= 0.5 or found.box.iou(whole.box) >= 0.6
+
+
 def find_vehicles(image: np.ndarray) -> list[Found]:
     """Largest first."""
     frame = Box(0, 0, image.shape[1], image.shape[0])
     passes = [_Pass(shrunk(image, size), frame, frame) for size in pass_sizes(*image.shape[1::-1])]
+    for fine in passes[1:]:
+        # It is there for what the first pass sees too small; in a close-up it only sees parts.
+        fine.widest_face = 1.25 * DISTANT_FACE * passes[0].scale[0]
     candidates = _distinct([vehicle for one in passes for vehicle in one.vehicles()])
     distant = [one for one in candidates if SMALLEST_FACE <= one.face.w < DISTANT_FACE * passes[-1].scale[0]]
     passes += [_close_pass(image, vehicle.face, frame) for vehicle in distant]
-    found = _plated(image, passes, candidates)
+    plated = _plated(image, passes, candidates)
+    found = [one for one in plated if not any(_is_part(one, other) for other in plated)]
     for vehicle in candidates:
-        if vehicle.confidence >= SURE_VEHICLE and all(
-            _overlap(vehicle.face, other.face) < 0.5 and vehicle.box.iou(other.box) < 0.6 for other in found
-        ):
+        if vehicle.confidence >= SURE_VEHICLE and not any(_is_part(vehicle, other) for other in found):
             found.append(vehicle)
     return sorted((vehicle for vehicle in found if vehicle.box.area), key=lambda vehicle: -vehicle.box.area)
 
