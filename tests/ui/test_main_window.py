@@ -103,6 +103,13 @@ def test_the_first_run_offers_a_start_and_then_says_what_would_help(
     assert overview.steps == ["frames", "registry", "formats", "retention"]
 
 
+def test_frames_without_a_time_of_their_own_are_named_as_the_obstacle(site, window, eventually):
+    add_sighting(site, time_source="file")
+    window.refresh()
+    eventually(lambda: "repeats" in window.current_page().steps)
+    assert window.current_page().steps[:2] == ["times", "repeats"]
+
+
 def test_alerts_stay_on_every_page_until_acknowledged(site, window, settle, eventually):
     alerts.raise_alert(site, "offline", "1", 'Camera "<b>north</b>" is offline.')
     eventually(window.alerts.isVisible)  # noticed without being told, as when another desk raises it

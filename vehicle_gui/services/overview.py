@@ -17,7 +17,9 @@ from vehicle_gui.store import classifiers, registry, verifier
 
 LATEST = 24
 
-Step = Literal["frames", "review", "repeats", "registry", "teach", "formats", "positions", "retention"]
+Step = Literal[
+    "frames", "review", "times", "repeats", "registry", "teach", "formats", "positions", "retention"
+]
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Overview:
         wanted: dict[Step, bool] = {
             "frames": not self.sightings,
             "review": self.open_cases > 0,
+            "times": 2 * sum(one.time_source == "file" for one in self.latest) > len(self.latest),
             "repeats": self.sightings > 0 and self.verifier is None,
             "registry": self.registry is None,
             "teach": self.sightings > 0 and not self.taught,

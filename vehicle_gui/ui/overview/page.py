@@ -135,6 +135,15 @@ class OverviewPage(Page):
                 tr("Each verdict also teaches the site what one vehicle looks like."),
                 *page("Review"),
             ),
+            "times": (
+                "clock-alert-outline",
+                tr("Give the frames their times"),
+                tr(
+                    "The latest have only their file's time. In a copied folder that makes all visits of a"
+                    " plate one, and nothing is learnt. Have the time put in the names, or set a template."
+                ),
+                *page("Cameras"),
+            ),
             "repeats": (
                 "repeat",
                 tr("Let more traffic pass"),
