@@ -30,7 +30,7 @@ from vehicle_gui.learn.verifier import raw_vectors
 from vehicle_gui.learn.whitening import unit
 from vehicle_gui.learn.wnmf import WNMF
 from vehicle_gui.rules.passages import comparable
-from vehicle_gui.services.candidates import fit_candidate, read_shipped, shipped_verifier
+from vehicle_gui.services.candidates import ActiveVerifier, fit_candidate, read_shipped, shipped_verifier
 from vehicle_gui.services.sample import Sample
 from vehicle_gui.vision.analyse import analyse_frame
 from vehicle_gui.vision.face import shown
@@ -92,7 +92,9 @@ def papers_methods(train: Visits, test: Visits) -> Iterator[tuple[str, np.ndarra
     yield "Network features", cosines(raw["network"])
 
 
-def our_methods(train: Visits, test: Visits, left_out: Path | None) -> Iterator[tuple[str, np.ndarray]]:
+def our_methods(
+    train: Visits, test: Visits, left_out: ActiveVerifier | None
+) -> Iterator[tuple[str, np.ndarray]]:
     plates, seen = zip(*train, strict=True)
     sample = Sample([one.signature for one in seen], plates, [one.detection.view for one in seen])
     shipped, faces = shipped_verifier(), [one.signature for _, one in test]
@@ -100,7 +102,7 @@ def our_methods(train: Visits, test: Visits, left_out: Path | None) -> Iterator[
     yield "Network features, calibrated", cosines(site.part_vectors(faces)["network"])
     yield "WNMF, calibrated (`--method wnmf`)", site.scores(faces, faces, "wnmf")
     if left_out:
-        yield "Whole verifier, empty site, set left out", read_shipped(left_out).general.scores(faces, faces)
+        yield "Whole verifier, empty site, set left out", left_out.general.scores(faces, faces)
     yield "Whole verifier, empty site", shipped.general.scores(faces, faces)
     yield "Whole verifier, calibrated", site.scores(faces, faces)
 
@@ -111,6 +113,28 @@ def looks(collection: str) -> dict[str, tuple[str, str]]:
         return {}
     with path.open(encoding="utf-8") as file:
         return {r["plate"]: (r["model"], r["colour"]) for r in csv.DictReader(file) if all(r.values())}
+
+
+def _alike(values: list) -> np.ndarray:
+    numbers = np.array([values.index(value) for value in values])
+    return numbers[:, None] == numbers
+
+
+def table(scored: Visits, methods: list[tuple[str, np.ndarray]], collection: str) -> dict[str, ErrorCurve]:
+    known, plates = looks(collection), [plate for plate, _ in scored]
+    pairs = np.triu(_alike([one.detection.view for _, one in scored]), 1)
+    genuine, impostor = pairs & _alike(plates), pairs & ~_alike(plates)
+    twins = impostor & _alike([known.get(plate, plate) for plate in plates])
+    print(f"\n{len(set(plates))} vehicles: {genuine.sum()} genuine pairs, {impostor.sum()} impostor pairs,")
+    print(f"of which {twins.sum()} are twins.\n")
+    print("| Method | EER | EER without twins | Twins missed at the EER |\n|---|---|---|---|")
+    curves = {}
+    for name, scores in methods:
+        curves[name] = curve = ErrorCurve(scores[genuine], scores[impostor])
+        apart = ErrorCurve(scores[genuine], scores[impostor & ~twins]).equal_error_rate
+        missed = np.sum(scores[twins] >= curve.equal_error_threshold)
+        print(f"| {name} | {curve.equal_error_rate:.1%} | {apart:.1%} | {missed} of {twins.sum()} |")
+    return curves
 
 
 def plot(curves: dict[str, ErrorCurve], path: Path) -> None:
@@ -128,7 +152,12 @@ def plot(curves: dict[str, ErrorCurve], path: Path) -> None:
         pen = pg.mkPen(pg.intColor(number, len(curves), maxValue=200), width=2)
         view.plot(*rates, pen=pen, name=name.replace("`", ""))
     view.setLogMode(True, True)
-    view.resize(1100, 750)
+    for side in "bottom", "left":
+        view.getAxis(side).setTicks(
+            [[(np.log10(rate), f"{rate:g}") for rate in (0.1, 0.3, 1, 3, 10, 30, 100)]]
+        )
+    view.setXRange(-1, 3.2)  # leaves room for the legend
+    view.resize(1300, 750)
     view.grab().save(str(path))
 
 
@@ -139,27 +168,22 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, help="draw the curves into this picture")
     options = parser.parse_args()
     warnings.simplefilter("ignore", ConvergenceWarning)
+    warnings.filterwarnings("ignore", "Only one sample")  # LDA, of a vehicle that was seen once
     train, test = visits(options.set, "train"), visits(options.set, "test")
+    left_out = options.left_out and read_shipped(options.left_out)
 
-    def alike(values: list) -> np.ndarray:
-        numbers = np.array([values.index(value) for value in values])
-        return numbers[:, None] == numbers
-
-    known, plates = looks(options.set), [plate for plate, _ in test]
-    pairs = np.triu(alike([one.detection.view for _, one in test]), 1)
-    genuine, impostor = pairs & alike(plates), pairs & ~alike(plates)
-    twins = impostor & alike([known.get(plate, plate) for plate in plates])
-    print(f"{len(set(plates))} vehicles, {genuine.sum()} genuine pairs, {impostor.sum()} impostor pairs,")
-    print(f"of which {twins.sum()} are twins.\n")
-    print("| Method | EER | EER without twins | Twins missed at the EER |\n|---|---|---|---|")
-    curves = {}
-    for name, scores in (*papers_methods(train, test), *our_methods(train, test, options.left_out)):
-        curves[name] = curve = ErrorCurve(scores[genuine], scores[impostor])
-        apart = ErrorCurve(scores[genuine], scores[impostor & ~twins]).equal_error_rate
-        missed = f"{np.mean(scores[twins] >= curve.equal_error_threshold):.0%}" if twins.any() else ""
-        print(f"| {name} | {curve.equal_error_rate:.1%} | {apart:.1%} | {missed} |")
+    curves = table(test, [*papers_methods(train, test), *our_methods(train, test, left_out)], options.set)
     if options.plot:
         plot(curves, options.plot)
+    if left_out:  # which has seen none of the set, so that the train vehicles can be scored too
+        faces = [one.signature for _, one in train + test]
+        (curve,) = table(
+            train + test, [("Set left out", left_out.general.scores(faces, faces))], options.set
+        ).values()
+        far, frr = curve.far(left_out.threshold), curve.frr(left_out.threshold)
+        print(
+            f"\nAt its own threshold it misses {far:.1%} of impostors and rejects {frr:.1%} of genuine pairs."
+        )
 
 
 if __name__ == "__main__":

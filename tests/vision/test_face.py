@@ -54,8 +54,9 @@ def test_the_face_is_the_same_however_the_camera_is_held(angle, zoom):
         lambda image: face_at(image // 30),
         lambda image: face_at(cv2.resize(image, None, fx=0.2, fy=0.2), CORNERS * 0.2),
         lambda image: face_at(image, CORNERS + 5000),
+        lambda image: face_at(image, CORNERS[[0, 0, 0, 0]]),
     ],
-    ids=["close-up", "dark", "tiny", "outside"],
+    ids=["close-up", "dark", "tiny", "outside", "no area"],
 )
 def test_a_poor_face_is_not_comparable(spoil):
     assert face_at(frame()).quality > COMPARABLE

@@ -64,7 +64,8 @@ class Parameters:
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Self:
         """The inverse of `dataclasses.asdict`."""
-        return cls(**values | {"hog": HogSettings(**values["hog"])})
+        fields: dict[str, Any] = values | {"hog": HogSettings(**values["hog"])}
+        return cls(**fields)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from vehicle_gui.domain.cameras import VisionSettings
 from vehicle_gui.domain.errors import UnreadableError, UserError
@@ -32,6 +33,12 @@ class Match:
     plate: str | None  # None if no known vehicle reaches the threshold
     score: float | None  # of the nearest one
     threshold: float
+
+
+class _Face(NamedTuple):
+    view: str
+    comparable: bool
+    vectors: Vectors
 
 
 def read_pairs(listing: Path) -> list[tuple[str, str]]:
@@ -65,29 +72,26 @@ def compare_files(
     """The largest vehicles of each pair, in order. Each file is analysed once."""
     active, paths = active_verifier(site), list(dict.fromkeys(path for pair in pairs for path in pair))
     threshold = active.threshold_for(active.target, method)
-    faces: dict[Path, tuple[str, bool, Vectors]] = {}
     analyses = analyse_files(site, paths, VisionSettings(), cropped, progress, named=False)
+    faces: dict[Path, _Face] = {}
     for path, analysis in zip(paths, analyses, strict=True):
         if isinstance(analysis, str):
             raise UnreadableError(f"{path}: {analysis}")
         for vehicle in analysis.vehicles[:1]:
             vectors = active.general.part_vectors([active.signature_of(vehicle)])
-            faces[path] = vehicle.detection.view, comparable(vehicle), vectors
+            faces[path] = _Face(vehicle.detection.view, comparable(vehicle), vectors)
 
-    def compared(a: Path, b: Path) -> Comparison:
-        if a not in faces or b not in faces:
+    def compared(a: _Face | None, b: _Face | None) -> Comparison:
+        if not (a and b):
             return Comparison(None, None, "no vehicle was found")
-        views, judgeable, (left, right) = zip(faces[a], faces[b], strict=True)
-        if views[0] != views[1]:
+        if a.view != b.view:
             return Comparison(None, None, "one is a front and the other a rear")
-        score = active.general.between(left, right, method).item()
-        return (
-            Comparison(score, score >= threshold)
-            if all(judgeable)
-            else Comparison(score, None, "a face is too poor")
-        )
+        score = active.general.between(a.vectors, b.vectors, method).item()
+        if not (a.comparable and b.comparable):
+            return Comparison(score, None, "a face is too poor")
+        return Comparison(score, score >= threshold)
 
-    return (compared(a, b) for a, b in pairs)
+    return (compared(faces.get(a), faces.get(b)) for a, b in pairs)
 
 
 def identify(site: Site, path: Path, method: Method = "all") -> Match:

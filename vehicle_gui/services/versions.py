@@ -22,7 +22,7 @@ def active_verifier(site: Site) -> ActiveVerifier:
     return _loaded(site.models.folder, active.version if active else 0, active.time if active else None, wish)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=1)
 def _loaded(folder: Path, version: int, made: datetime | None, wish: Target) -> ActiveVerifier:
     """`made` tells apart two versions of one number, before and after a backup is restored."""
     if not version:

@@ -43,7 +43,8 @@ def with_hog(signature: Signature, face: np.ndarray, settings: HogSettings) -> S
 
 def colour_histogram(face: np.ndarray, seen: np.ndarray) -> np.ndarray:
     """Square roots of the shares of a Lab histogram; all zero if the face has no colour at all."""
-    lightness, a, b = cv2.cvtColor(face[::_STEP, ::_STEP], cv2.COLOR_BGR2Lab).reshape(-1, 3).T
+    lab = cv2.cvtColor(face[::_STEP, ::_STEP], cv2.COLOR_BGR2Lab)
+    lightness, a, b = lab.reshape(-1, 3).T.astype(np.intp)
     tints = (_TINT.take(a, 0)[:, :, None] * _TINT.take(b, 0)[:, None]).reshape(len(a), -1)
     weights = (_PAINT * seen[::_STEP, ::_STEP]).reshape(-1, 1)
     counts = ((_LIGHTNESS.take(lightness, 0) * weights).T @ tints).ravel()
