@@ -38,7 +38,7 @@ class OverviewPage(Page):
         self.sightings, self.cases = Figure(self.tr("Sightings")), Figure(self.tr("Open cases"))
         self.verifier, self.taught = (
             Figure(self.tr("Vehicles learnt from")),
-            Figure(self.tr("Makes and models")),
+            Figure(self.tr("Names taught")),
         )
         self.registry = Figure(self.tr("Registered plates"))
         figures = (self.sightings, self.cases, self.verifier, self.taught, self.registry)
@@ -88,9 +88,9 @@ class OverviewPage(Page):
         else:
             self.verifier.set_value(self.tr("None yet"), self.tr("using the shipped calibration"))
         if site.taught:
-            self.taught.set_value(f"{len(site.taught):,}", ", ".join(site.taught[:8]))
+            self.taught.set_value(f"{len(site.taught):,}", self.tr("of makes, and of their models"))
         else:
-            self.taught.set_value(self.tr("None yet"), self.tr("not taught"))
+            self.taught.set_value(self.tr("None yet"), self.tr("no make or model is known"))
         if site.registry:
             when = self.tr("imported {time}").format(time=format_time(site.registry.time, seconds=False))
             self.registry.set_value(f"{site.registry.plates:,}", when)
