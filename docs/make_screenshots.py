@@ -8,17 +8,16 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from vehicle_gui.demo.sample_site import build_demo
 from vehicle_gui.domain.cases import CaseFilter
-from vehicle_gui.services import alerts, cases
+from vehicle_gui.services import alerts, cases, review
 from vehicle_gui.services.site import open_site
 from vehicle_gui.ui.app import application
 from vehicle_gui.ui.context import Context
 from vehicle_gui.ui.main_window import FIRST_SIZE, MainWindow
 
 IMAGES = Path(__file__).with_name("images")
-THEMES = {"Review": "light", "Sightings": "dark", "Tuning": "light"}
 
 
-def settle(context):
+def wait_for(context):
     """A result may ask for more work, and plots are drawn after theirs, so one quiet moment is not enough."""
     quiet = 0
     while quiet < 15:
@@ -37,12 +36,20 @@ def photograph(site):
     window.resize(*FIRST_SIZE)
     window.show()
     window.watcher.start()
-    context.case_requested.emit(cases.list_cases(site, CaseFilter(finding="appearance"))[0].id)
-    for page, theme in THEMES.items():
+
+    def take(page, theme):
         window.set_theme(theme)
         window.show_page(page)
-        settle(context)
+        wait_for(context)
         window.grab().save(str(IMAGES / f"{page.lower()}.webp"), quality=88)
+
+    clones = cases.list_cases(site, CaseFilter(finding="appearance"))
+    context.case_requested.emit(clones[0].id)
+    take("Review", "light")
+    take("Sightings", "dark")
+    for clone in clones:  # until then, Tuning counts them as false alarms
+        review.settle(site, clone.id, "clone")
+    take("Tuning", "light")
     window.close()
     context.jobs.close()
 

@@ -10,8 +10,8 @@ from vehicle_gui.demo.traffic import plan_traffic
 from vehicle_gui.rules.travel import distance_km
 
 
-def planted(traffic, *findings):
-    return {plate for plate, reason in traffic.planted.items() if reason in findings}
+def planted(traffic, finding):
+    return {plate for plate, reason in traffic.planted.items() if reason == finding}
 
 
 def test_drawing_and_traffic_follow_their_seeds():
@@ -36,6 +36,6 @@ def test_the_only_frauds_are_the_planted_ones(seed):
         plate for plate, visits in seen.items() if any(too_fast(a, b) for (a, _), (b, _) in pairwise(visits))
     }
     misregistered = {car.plate for car in traffic.registered if car != seen[car.plate][0][1]}
-    assert (len(worn_twice), len(misregistered)) == (3, 1)
-    assert worn_twice | misregistered == planted(traffic, "appearance", "make-model", "registry")
+    assert worn_twice == planted(traffic, "appearance")
     assert hasty == planted(traffic, "travel")
+    assert misregistered == planted(traffic, "registry")

@@ -93,8 +93,7 @@ def plan_traffic(seed: int = 1) -> Traffic:
 
     # The registry still has this plate on its owner's previous car.
     previous = replace(sold, design=DESIGNS[7], colour="yellow" if sold.colour != "yellow" else "blue")
-    surest = "appearance", "make-model", "registry"
-    planted = {cars[owner].plate: finding for owner, finding in zip(cloners.values(), surest, strict=True)}
+    planted = {cars[owner].plate: "appearance" for owner in cloners.values()}
     planted |= {twinned.plate: "travel", sold.plate: "registry", wanted.plate: "watchlist"}
     registered = [previous if car is sold else car for car in cars]
     return Traffic(sorted(shots, key=lambda shot: shot.after), registered, wanted.plate, planted)
