@@ -62,7 +62,8 @@ def fronts() -> tuple[np.ndarray, np.ndarray]:
 
 @cache
 def looks(recipe: Recipe) -> list[Look]:
-    return [look_at(one, recipe) for one in fronts()[0]]
+    """All recipes see the faces in close-up, which is about how the paper's are cut."""
+    return [look_at(one, recipe, close=True) for one in fronts()[0]]
 
 
 @lru_cache(maxsize=64)

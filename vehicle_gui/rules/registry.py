@@ -69,7 +69,10 @@ def _by_model(passages: Sequence[Passage], entry: RegistryEntry) -> tuple[list[S
     against = [s for s in fronts if s.make_model in entry.contradicting and confidence(s) >= sure]
     fitting = [s for s in fronts if s.make_model in entry.fitting]
     borne_out = len(against) > 1 or any(confidence(s) >= SURE_ALONE for s in against)
-    return against if borne_out and len(against) >= ENOUGH * len(fronts) else [], fitting
+    # Where the registered model is well taught, "unknown" does not speak for it as its own name would.
+    unknown = (len(fronts) - len(against) - len(fitting)) * (0.5 if sure < SURE_ALONE else 1)
+    enough = len(against) >= ENOUGH * (len(against) + len(fitting) + unknown)
+    return against if borne_out and enough else [], fitting
 
 
 def _by_colour(passages: Sequence[Passage], entry: RegistryEntry) -> tuple[list[Sighting], list[Sighting]]:

@@ -19,7 +19,7 @@ UNTAUGHT_SHARE = 0.25
 # The log odds that a name is right are these times its `evidence`, until a site's examples say more.
 # Fitted on sets of 2 to 20 models with 1 to 25 vehicles each.
 PRIOR = np.array([-11.5, 19.3, -11.1, 6.3, -4.0, 6.5])
-PRIOR_SPREAD = np.array([8.0, 16.0, 12.0, 12.0, 12.0, 8.0])
+PRIOR_SPREAD = np.array([6.0, 12.0, 6.0, 9.0, 5.0, 6.0])
 OTHER = -1  # the label of a face that is known to be of no taught class
 NO_ROWS = np.zeros(0, np.intp)
 

@@ -100,18 +100,16 @@ def evaluation(site: Site) -> Evaluation | None:
         return None
     arrays, meta = site.models.load(version.file)
     names = meta["names"]
-    truth, chosen, confidences = (
-        arrays["models_labels"],
-        arrays["held_out_chosen"],
-        arrays["held_out_confidences"],
-    )
+    chosen, confidences = arrays["held_out_chosen"], arrays["held_out_confidences"]
+    # Zoomed copies follow the faces that were taught.
+    truth, vehicles = (arrays[name][: len(chosen)] for name in ("models_labels", "vehicles"))
     named = confidences[np.arange(len(chosen)), chosen] >= NAMED_FROM
     return Evaluation(
         version.id,
         version.time,
         names,
         [Origin(at, bool(folder)) for at, folder in arrays["held_out_origins"].tolist()],
-        arrays["vehicles"],
+        vehicles,
         np.where(truth == OTHER, len(names), truth),
         np.where(named, chosen, len(names)),
         confidences,

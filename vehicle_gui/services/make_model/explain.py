@@ -9,7 +9,6 @@ from vehicle_gui.services.make_model.active import active_classifier
 from vehicle_gui.services.make_model.faces import Origin, stored_faces
 from vehicle_gui.services.site import Site
 from vehicle_gui.store import sightings
-from vehicle_gui.vision.make_model.features import look_at
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +26,6 @@ def explain(site: Site, origin: Origin) -> Explanation | None:
         return None
     with site.db.read() as c:
         plate = next((one.plate for one in sightings.by_ids(c, [] if origin.folder else [origin.id])), None)
-    look = look_at(face, classifier.encoder.recipe)
+    look = classifier.encoder.look(face)
     histogram = classifier.encoder.dictionary.histogram(look.descriptors, look.places)[0]
     return Explanation(face, look.points, histogram, classifier.name(face, plate))

@@ -1,6 +1,6 @@
 """Unnamed faces in look-alike groups, so that an operator names many at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from vehicle_gui.vision.make_model.features import look_at
 from vehicle_gui.vision.make_model.training import fit_encoder
 
 RECENT_SIGHTINGS = 20_000
-MOST_FACES = 1000
+MOST_FACES = 600
 FACES_OF_PLATE = 2
 APART = 0.77  # the mean cosine distance at which groups stay apart
 GAP = 0.15  # they also stay apart where it is this much more than within either
@@ -24,6 +24,7 @@ GAP = 0.15  # they also stay apart where it is this much more than within either
 @dataclass(frozen=True)
 class Group:
     sightings: tuple[Sighting, ...]  # the most typical vehicle first, the likeliest strays last
+    cover: bytes  # the most typical face
 
     @property
     def vehicles(self) -> int:
@@ -32,7 +33,7 @@ class Group:
     def without(self, strays: list[Sighting]) -> "Group":
         """Their plates' other faces go too."""
         plates = {stray.plate_id for stray in strays}
-        return Group(tuple(one for one in self.sightings if one.plate_id not in plates))
+        return replace(self, sightings=tuple(one for one in self.sightings if one.plate_id not in plates))
 
 
 def look_alike_groups(site: Site, progress: Progress = SILENT) -> list[Group]:
@@ -47,7 +48,7 @@ def look_alike_groups(site: Site, progress: Progress = SILENT) -> list[Group]:
     found = [one for one in found if Origin(one.id) in faces]
     plates, vehicle = np.unique([one.plate_id or 0 for one in found], return_inverse=True)
     if len(plates) < 2:
-        return [Group(tuple(found))] if found else []
+        return [Group(tuple(found), faces[Origin(found[0].id)])] if found else []
     looks = []
     for done, one in enumerate(found):
         progress.step("Describing faces", done, len(found))
@@ -55,10 +56,10 @@ def look_alike_groups(site: Site, progress: Progress = SILENT) -> list[Group]:
     progress.step("Grouping faces")
     rows = fit_encoder(looks, Recipe(), 0, progress)[1]
     means = np.stack([rows[vehicle == at].mean(0) for at in range(len(plates))])
-    return [
-        Group(tuple(found[face] for at in members for face in np.flatnonzero(vehicle == at)))
-        for members in _clusters(means)
+    members = [
+        [found[face] for at in its for face in np.flatnonzero(vehicle == at)] for its in _clusters(means)
     ]
+    return [Group(tuple(its), faces[Origin(its[0].id)]) for its in members]
 
 
 def _clusters(rows: np.ndarray) -> list[np.ndarray]:

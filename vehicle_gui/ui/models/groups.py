@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShortcut, QShowEvent
+from PySide6.QtGui import QImage, QShortcut, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from vehicle_gui.domain.progress import Progress
@@ -13,15 +13,15 @@ from vehicle_gui.services.make_model.active import class_names
 from vehicle_gui.services.make_model.labels import label_sightings
 from vehicle_gui.ui import theme
 from vehicle_gui.ui.context import Context
+from vehicle_gui.ui.models.group_list import GroupList
 from vehicle_gui.ui.widgets import (
     Card,
-    Column,
     EmptyState,
     FaceGallery,
     OrEmpty,
-    RowTable,
     button,
     column,
+    crop_image,
     format_count,
     icon_button,
     label,
@@ -34,7 +34,7 @@ from vehicle_gui.ui.widgets import (
 if TYPE_CHECKING:
     from vehicle_gui.services.make_model.groups import Group
 
-SIDE_WIDTH = 250
+SIDE_WIDTH = 256
 
 
 class GroupsTab(QWidget):
@@ -42,11 +42,7 @@ class GroupsTab(QWidget):
         super().__init__()
         self.context = context
         self._searching = False
-        columns = [
-            Column(self.tr("Vehicles"), lambda group: group.vehicles),
-            Column(self.tr("Faces"), lambda group: len(group.sightings)),
-        ]
-        self.groups = RowTable(self.tr("Look-alike groups"), columns, key=id)
+        self.groups = GroupList()
         self.gallery = FaceGallery(context, self.tr("Faces of the group"), tile_width=170, multiple=True)
         self.name = typed_choice()
         self.name.setAccessibleName(self.tr("Make and model"))
@@ -57,7 +53,7 @@ class GroupsTab(QWidget):
 
         hint = self.tr("Name two or more, then train. A registry teaches without this.")
         side = Card(self.tr("Unnamed groups"), (self.groups, 1), label(hint, "caption", wrap=True))
-        side.header.addWidget(icon_button("refresh", self.tr("Group again"), self.regroup))
+        side.add_controls(icon_button("refresh", self.tr("Group again"), self.regroup))
         side.setFixedWidth(SIDE_WIDTH)
         actions = row(self.drop_button, theme.MARGIN, (self.name, 1), self.name_button)
         self.card = Card(" ", (self.gallery, 1), actions)
@@ -85,15 +81,19 @@ class GroupsTab(QWidget):
     def regroup(self) -> None:
         site = self.context.site
 
-        def search(progress: Progress) -> tuple[list[Group], list[str]]:
+        def search(progress: Progress) -> tuple[list[Group], list[QImage], list[str]]:
             from vehicle_gui.services.make_model.groups import look_alike_groups
 
-            return look_alike_groups(site, progress), class_names(site)
+            groups = look_alike_groups(site, progress)
+            return groups, [crop_image(group.cover) for group in groups], class_names(site)
 
-        def found(result: tuple[list[Group], list[str]]) -> None:
+        def found(result: tuple[list[Group], list[QImage], list[str]]) -> None:
+            groups, covers, names = result
             self.name.clear()
-            suggest(self.name, result[1])
-            self.groups.set_rows(result[0])
+            suggest(self.name, names)
+            self.groups.covers.clear()
+            self.groups.covers.update(zip((group.cover for group in groups), covers, strict=True))
+            self.groups.set_groups(groups, 0)
 
         def ended() -> None:
             self._searching = False
@@ -105,8 +105,7 @@ class GroupsTab(QWidget):
             self.context.jobs.start(self.tr("Grouping faces"), search, found, owner=self, on_end=ended)
 
     def _set_groups(self, groups: list[Group], place: int) -> None:
-        self.groups.set_rows(groups)
-        self.groups.selectRow(min(place, len(groups) - 1))
+        self.groups.set_groups(groups, place)
         self.content.set_empty(not groups)
         self.again.setVisible(not self._searching)
         self.lists.setVisible(not self._searching)
@@ -142,7 +141,9 @@ class GroupsTab(QWidget):
             self.gallery.verticalScrollBar().setValue(scrolled)
 
     def _name_group(self) -> None:
-        context, group, name = self.context, self.groups.current(), self.name.currentText().strip()
+        context, name = self.context, self.name.currentText().strip()
+        if (group := self.groups.current()) is None:
+            return
 
         def named(count: int) -> None:
             self._replace(group, None)

@@ -12,7 +12,7 @@ from vehicle_gui.domain.vehicles import FrameAnalysis, MakeModel, Vehicle
 from vehicle_gui.learn.boe.coded_svm import CodedSvm
 from vehicle_gui.learn.boe.expressions import Dictionary
 from vehicle_gui.learn.boe.open_set import NAMED_FROM, Examples, Namer
-from vehicle_gui.vision.make_model.features import Encoder, look_at
+from vehicle_gui.vision.make_model.features import Encoder
 
 FOLDS = 4
 
@@ -55,7 +55,7 @@ class Classifier:
         return replace(analysis, vehicles=tuple(map(named, analysis.vehicles)))
 
     def encode(self, jpeg: bytes) -> np.ndarray:
-        return self.encoder.short(look_at(jpeg, self.encoder.recipe))
+        return self.encoder.short(self.encoder.look(jpeg))
 
     def name(self, jpeg: bytes, plate: str | None = None) -> MakeModel:
         """What the registry taught through `plate` is left out of the answer."""
@@ -93,7 +93,12 @@ class Classifier:
                 arrays |= {f"{name}_labels": namer.labels, f"{name}_coefficients": namer.coefficients}
         if self.svms:
             arrays |= {"code": self.svms[0].code, "svms": np.stack([svm.weights for svm in self.svms])}
-        return arrays, {"recipe": asdict(encoder.recipe), "names": self.names, "makes": self.make_names}
+        return arrays, {
+            "recipe": asdict(encoder.recipe),
+            "close": encoder.close,
+            "names": self.names,
+            "makes": self.make_names,
+        }
 
     @classmethod
     def restore(cls, arrays: dict[str, np.ndarray], meta: dict[str, Any], version: int) -> Self:
@@ -105,7 +110,9 @@ class Classifier:
             return Namer(examples, arrays[f"{name}_labels"], arrays[f"{name}_coefficients"])
 
         return cls(
-            Encoder(Recipe(**meta["recipe"]), dictionary, arrays["mean"], arrays["spread"], axes),
+            Encoder(
+                Recipe(**meta["recipe"]), dictionary, arrays["mean"], arrays["spread"], axes, meta["close"]
+            ),
             tuple(meta["names"]),
             namer("models", examples),
             tuple(meta["makes"]),

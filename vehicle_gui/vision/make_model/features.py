@@ -7,13 +7,16 @@ import numpy as np
 
 from vehicle_gui.domain.recipe import Recipe
 from vehicle_gui.learn.boe.expressions import Dictionary
-from vehicle_gui.vision.face import shown
+from vehicle_gui.vision.face import FACE_SIZE, shown
 from vehicle_gui.vision.keypoints import BINS, MIRRORED_BINS, cell_histograms, describe_points, detect
 
 GRID = (5, 3)  # rows and columns over half a face; the other half is mirrored onto it
 MOST_KEYPOINTS = 700
 # Of the joined vector's squared length.
 SHARES = {"expressions": 0.39, "edges": 0.46, "shading": 0.15}
+
+# From a face to its lamps, grille and bumper, for sites where it takes in much of the background.
+CLOSE_UP = np.array([[1.35, 0, -44.8], [0, 1.35, -59.2]])
 
 _SQUARE_ROOT = (255 * np.sqrt(np.arange(256) / 255)).astype(np.uint8)
 _MIRRORED = (np.array([[1], [0], [3], [2]]) * BINS + MIRRORED_BINS).ravel()
@@ -29,10 +32,12 @@ class Look:
     others: dict[str, np.ndarray]  # what is joined to the expressions; see SHARES
 
 
-def look_at(jpeg: bytes, recipe: Recipe) -> Look:
+def look_at(jpeg: bytes, recipe: Recipe, close: bool = False) -> Look:
     """Faces are always judged as they are stored, so naming one again gives the same answer."""
     face = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
     assert face is not None
+    if close:
+        face = cv2.warpAffine(face, CLOSE_UP, FACE_SIZE, flags=cv2.INTER_CUBIC)
     grey, seen = cv2.cvtColor(face, cv2.COLOR_BGR2GRAY), shown(face)
     if recipe.regions:
         grey = cv2.LUT(grey, _SQUARE_ROOT)  # so that a black car shows as much detail as a white one
@@ -48,6 +53,8 @@ def look_at(jpeg: bytes, recipe: Recipe) -> Look:
         places[:, 0] = 1 - np.abs(2 * places[:, 0] - 1)
         descriptors = np.sqrt(descriptors.clip(0))
     others = {"edges": _edges(cells), "shading": _shading(grey, seen)} if recipe.joined else {}
+    if close:
+        points = (points - CLOSE_UP[:, 2]) / CLOSE_UP[0, 0]
     return Look(points, places, descriptors, others)
 
 
@@ -103,6 +110,10 @@ class Encoder:
     mean: np.ndarray
     spread: np.ndarray
     axes: np.ndarray  # (short, long)
+    close: bool = False  # faces are seen in close-up
+
+    def look(self, jpeg: bytes) -> Look:
+        return look_at(jpeg, self.recipe, self.close)
 
     def long(self, look: Look) -> np.ndarray:
         histogram = counts(look, self.dictionary, self.recipe).ravel()

@@ -1,5 +1,6 @@
 """Fits a classifier to named faces, and measures it on vehicles that it has not seen."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -13,11 +14,15 @@ from vehicle_gui.learn.boe.expressions import fit_dictionary
 from vehicle_gui.learn.boe.open_set import OTHER, Examples, Namer, fit_namer
 from vehicle_gui.vision.make_model.classifier import FOLDS, Classifier
 from vehicle_gui.vision.make_model.features import Encoder, Look, counts, look_at
+from vehicle_gui.vision.make_model.framing import close_up_is_better, zoomed
 
 LEAST_AXES, MOST_AXES = 640, 1024
 MOST_DESCRIPTORS = 200_000
 # A registry row is not learnt from where its vehicle scores this much higher as another class.
-DISPUTED = 0.6
+DISPUTED = 0.45
+# Where a registry's vehicles are few, a model's only other car may be cut larger or smaller.
+# So some faces of each are also learnt at other sizes.
+ZOOMS, ZOOMED_FACES, FEW_LESSONS = (0.85, 1.18), 2, 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,20 +45,25 @@ class Trained:
 
 
 def train(lessons: Sequence[Lesson], recipe: Recipe, progress: Progress = SILENT) -> Trained:
+    given, lessons = len(lessons), [*lessons, *_zoomed(lessons)]
     names, labels = _numbered([lesson.name for lesson in lessons])
     makes, make_labels = _numbered([lesson.make for lesson in lessons])
     if len(names) < 2:
         raise UserError("At least two makes and models must be taught.")
     code = None if recipe.coding == "ridge" else code_matrix(recipe.coding, len(names))
+    vehicles = np.array([lesson.vehicle for lesson in lessons], np.int64)
+    progress.step("Framing faces")
+    faces = [lesson.jpeg for lesson in lessons]
+    close = recipe.joined and close_up_is_better(faces, labels[:given], vehicles)
     looks = []
     for done, lesson in enumerate(lessons):
         progress.step("Describing faces", done, len(lessons))
-        looks.append(look_at(lesson.jpeg, recipe))
+        looks.append(look_at(lesson.jpeg, recipe, close))
     progress.step("Learning expressions")
     encoder, rows = fit_encoder(looks, recipe, len(names), progress)
+    encoder = replace(encoder, close=close)
 
     progress.step("Learning makes and models")
-    vehicles = np.array([lesson.vehicle for lesson in lessons], np.int64)
     registered = make_labels != OTHER
     used = np.flatnonzero(~_disputed(Examples(rows, vehicles), labels, make_labels))
     examples = Examples(rows[used], vehicles[used])
@@ -71,7 +81,16 @@ def train(lessons: Sequence[Lesson], recipe: Recipe, progress: Progress = SILENT
         (of_registry,) = np.nonzero(registered[used])
         by_make = fit_namer(examples.among(of_registry), make_labels[used][of_registry])[0]
     classifier = Classifier(encoder, names, models, makes if by_make else (), by_make, registered[used], svms)
-    return Trained(classifier, used, chosen, confidences)
+    return Trained(classifier, *(values[used < given] for values in (used, chosen, confidences)))
+
+
+def _zoomed(lessons: Sequence[Lesson]) -> list[Lesson]:
+    copies, faces = [], Counter[int]()
+    for lesson in lessons if len(lessons) <= FEW_LESSONS else ():
+        faces[lesson.vehicle] += 1
+        for zoom in ZOOMS if lesson.make and faces[lesson.vehicle] <= ZOOMED_FACES else ():
+            copies.append(replace(lesson, jpeg=zoomed(lesson.jpeg, zoom)))
+    return copies
 
 
 def fit_encoder(
@@ -121,8 +140,12 @@ def _disputed(examples: Examples, models: np.ndarray, makes: np.ndarray) -> np.n
         rows = np.flatnonzero(own)
         if not all(level.labels[rows[0]] in level.labels[~dropped & ~own] for level in levels):
             continue
+        # Of two look-alikes with different rows, either may be the wrong one; so the nearest is unheard.
+        alike = own | (models == models[rows[0]]) & (makes == makes[rows[0]])
+        nearest = np.where(alike, -1, examples.rows @ examples.rows[rows].mean(0)).argmax()
+        unheard = np.flatnonzero(own | (examples.vehicles == examples.vehicles[nearest]))
         for level in levels:
-            scores, label = level.scores(examples.rows[rows], rows), level.labels[rows[0]]
+            scores, label = level.scores(examples.rows[rows], unheard), level.labels[rows[0]]
             if label != OTHER and np.quantile(scores.max(1) - scores[:, label], 0.75) > DISPUTED:
                 dropped |= own
     return dropped
