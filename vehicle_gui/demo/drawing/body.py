@@ -40,7 +40,8 @@ class Shell:
         self.half_width = design.half_width
 
     def _ring(self, ring: np.ndarray | float) -> list[np.ndarray]:
-        return [np.interp(ring, np.arange(len(self._rings)), column) for column in self._rings.T]
+        numbers = np.arange(len(self._rings))
+        return [np.asarray(np.interp(ring, numbers, column)) for column in self._rings.T]
 
     def ring_at(self, height: np.ndarray | float) -> np.ndarray:
         return np.asarray(np.interp(height, self._rings[:, 0], np.arange(len(self._rings))))

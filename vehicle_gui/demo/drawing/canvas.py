@@ -6,6 +6,7 @@ from math import cos, radians, sin
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import ImageFont
 
 WIDTH, HEIGHT = 960, 640
@@ -55,7 +56,7 @@ def _fixed(points: np.ndarray) -> np.ndarray:
     return np.round(np.asarray(points) * (1 << _SUBPIXEL_BITS)).astype(np.int32)
 
 
-def rounded(corners: object, share: float = 0.25) -> np.ndarray:
+def rounded(corners: ArrayLike, share: float = 0.25) -> np.ndarray:
     """A polygon with its corners cut, twice over."""
     points = np.asarray(corners, float)
     for cut in (share, 0.25):

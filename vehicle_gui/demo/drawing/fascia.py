@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw
 
 from vehicle_gui.demo.drawing.canvas import clouds, fill, font, oval, rounded, stroke
@@ -41,12 +42,12 @@ def fascia(design: Design, fog_lamps: bool, bright_trim: bool) -> np.ndarray:
 def _vent(half: np.ndarray, outline: np.ndarray, pattern: str, pitch: int, colour: tuple[int, ...]) -> None:
     inside = np.full_like(half, _BLACK)
     for at in range(-_HEIGHT, _HALF + _HEIGHT, pitch):
-        lines = {
+        lines: dict[str, list[ArrayLike]] = {
             "bars": [((0, at), (_HALF, at - 10))],
             "slats": [((at, 0), (at * 0.92, _HEIGHT))],
             "mesh": [((at * 2, 0), (at * 2 + lean, _HEIGHT)) for lean in (-400, 400)],
-        }[pattern]
-        for line in lines:
+        }
+        for line in lines[pattern]:
             stroke(inside, np.array(line), colour, 2 if pattern == "mesh" else pitch // 4)
     mask = np.zeros(half.shape[:2], np.uint8)
     fill(mask, outline, (255,))

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from vehicle_gui.demo.drawing.canvas import HEIGHT, WIDTH, Lens, clouds, fill, oval, stroke
 
@@ -36,7 +37,7 @@ def empty_road(lens: Lens, seed: int, kerbs: tuple[float, float]) -> np.ndarray:
     return image
 
 
-def _from_above(points: object) -> np.ndarray:
+def _from_above(points: ArrayLike) -> np.ndarray:
     return ((np.asarray(points) - (_LEFT, _NEAR)) * _SCALE).astype(np.float32)
 
 
@@ -47,7 +48,7 @@ def _ground(seed: int, kerbs: tuple[float, float]) -> np.ndarray:
     tar = rng.uniform(84, 128) + rng.uniform(-1, 3) * np.array([1, 0, -1])
     ground = np.full((height, width, 3), tar, np.uint8)
 
-    def strip(left: float, right: float, colour: object, near: float = _NEAR, far: float = _FAR) -> None:
+    def strip(left: float, right: float, colour: ArrayLike, near: float = _NEAR, far: float = _FAR) -> None:
         corners = _from_above([(left, near), (right, near), (right, far), (left, far)])
         fill(ground, corners, tuple(np.asarray(colour, float)))
 
