@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from vehicle_gui.domain.errors import UserError
 
 # Raise this whenever the same face and recipe would give another vector; sites then train again.
-FEATURES = 2
+FEATURES = 3
 
 Detector = Literal["fast", "kaze", "brisk", "surf"]
 Distance = Literal["euclidean", "mahalanobis"]

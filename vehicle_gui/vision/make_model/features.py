@@ -13,12 +13,12 @@ from vehicle_gui.vision.keypoints import BINS, MIRRORED_BINS, cell_histograms, d
 GRID = (5, 3)  # rows and columns over half a face; the other half is mirrored onto it
 MOST_KEYPOINTS = 700
 # Of the joined vector's squared length.
-SHARES = {"expressions": 0.39, "edges": 0.46, "shading": 0.15}
+SHARES = {"expressions": 0.3, "edges": 0.5, "shading": 0.2}
 
 # From a face to its lamps, grille and bumper, for sites where it takes in much of the background.
 CLOSE_UP = np.array([[1.35, 0, -44.8], [0, 1.35, -59.2]])
 
-_SQUARE_ROOT = (255 * np.sqrt(np.arange(256) / 255)).astype(np.uint8)
+_LOGARITHM = (255 * np.log1p(np.arange(256) / 6) / np.log1p(255 / 6)).astype(np.uint8)
 _MIRRORED = (np.array([[1], [0], [3], [2]]) * BINS + MIRRORED_BINS).ravel()
 
 
@@ -40,7 +40,7 @@ def look_at(jpeg: bytes, recipe: Recipe, close: bool = False) -> Look:
         face = cv2.warpAffine(face, CLOSE_UP, FACE_SIZE, flags=cv2.INTER_CUBIC)
     grey, seen = cv2.cvtColor(face, cv2.COLOR_BGR2GRAY), shown(face)
     if recipe.regions:
-        grey = cv2.LUT(grey, _SQUARE_ROOT)  # so that a black car shows as much detail as a white one
+        grey = cv2.LUT(grey, _LOGARITHM)  # so that a black car shows as much detail as a white one
     points = detect(grey, recipe.detector, sensitive=recipe.regions)
     # The blank over the plate has the sharpest corners of all, and says nothing of the vehicle.
     points = points[seen[points[:, 1].astype(int), points[:, 0].astype(int)] > 0]
