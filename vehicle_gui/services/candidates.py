@@ -12,6 +12,7 @@ from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from vehicle_gui.domain.errors import UserError
 from vehicle_gui.domain.progress import SILENT, Progress
@@ -99,8 +100,11 @@ def fit_candidate(
 ) -> ActiveVerifier:
     """Refits the whitening of `start`, or with `parameters` its bases too."""
     _require_plates(sample)
-    fitted = fit_calibration(sample.signatures, sample.keys, start, parameters, progress, _vehicles(sample))
-    return measured(sample, fitted)
+    # Thousands of small products: beside a scan, threads that wait for each other make them six times slower.
+    with threadpool_limits(1):
+        labels = _vehicles(sample)
+        fitted = fit_calibration(sample.signatures, sample.keys, start, parameters, progress, labels)
+        return measured(sample, fitted)
 
 
 def measured(sample: Sample, calibration: Calibration) -> ActiveVerifier:
