@@ -1,6 +1,6 @@
 """Whether the Tuning page's rates hold for vehicles that the site has never seen.
 
-    python -m benchmarks.unseen_rates [--splits 10]
+    python -m benchmarks.unseen_rates [--splits 20]
 
 The `test` vehicles of a set are split in two at random. One half becomes a site, under the plates that
 the app reads, and is calibrated. The other half is then scored under its labelled plates.
@@ -95,19 +95,19 @@ def compare(collection: str, splits: int) -> None:
             )
     for (target, name), rates in results.items():
         shown, low, high, found = np.mean([(a.value, a.low, a.high, b.value) for a, b in rates], axis=0)
-        inside = sum(a.low <= b.value <= a.high for a, b in rates)
+        below, above = sum(b.value < a.low for a, b in rates), sum(b.value > a.high for a, b in rates)
         overlap = sum(a.low <= b.high and b.low <= a.high for a, b in rates)
         print(
             f"| {collection}, {len(plates)} | {target} | {name} | {shown:.1%} ({low:.1%} to {high:.1%})"
-            f" | {found:.1%} | {inside} of {splits} | {overlap} of {splits} |"
+            f" | {found:.1%} | {below} / {splits - below - above} / {above} | {overlap} |"
         )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--splits", type=int, default=10)
+    parser.add_argument("--splits", type=int, default=20)
     options = parser.parse_args()
-    print("| Set, vehicles | Goal | Rate | On the page | Unseen | Inside the interval | Intervals overlap |")
+    print("| Set, vehicles | Goal | Rate | On the page | Unseen | Below / in / above | Overlap |")
     print("|---" * 7 + "|")
     for name in "gate", "street":
         compare(name, options.splits)

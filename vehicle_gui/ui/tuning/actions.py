@@ -22,7 +22,7 @@ class Actions(QObject):
         self._page, self._draft, self._search, self.context = page, draft, search, draft.context
         self._busy = False
         self.undo = button(self.tr("Undo"), self._undo, "undo", "quiet", self.tr("Take back the last Apply."))
-        self.export = button(self.tr("Export"), icon="export-variant", role="quiet")
+        self.export = button(self.tr("Export"), icon="export-variant")
         self.discard = button(self.tr("Discard"), draft.discard, tip=self.tr("Back to what is in force."))
         self.apply = button(self.tr("Apply…"), self._preview, "check", "primary")
         self.buttons = self.undo, self.export, self.discard, self.apply

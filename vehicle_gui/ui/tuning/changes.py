@@ -27,7 +27,7 @@ class ApplyDialog(Dialog):
             words = words.format(retrained.verifier.parameters, percent(new), percent(old))
             self.body.addWidget(label(words, "warning" if new > old else ""))
         columns = [
-            Column(self.tr("Plate"), lambda found: found.plate),
+            Column(self.tr("Plate"), lambda found: found.plate, plate=True),
             Column(
                 self.tr("Likeness"), lambda found: "–" if found.gap is None else f"{found.gap:.3f}", 96, True
             ),
