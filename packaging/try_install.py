@@ -20,7 +20,8 @@ PIP = sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"
 def build_wheel(scratch):
     # From a copy, since setuptools packs whatever an earlier build left in build/.
     source = scratch / "source"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "dist", "*.egg-info"))
+    made = shutil.ignore_patterns(".*", "__pycache__", "build", "dist", "*.egg-info")
+    shutil.copytree(ROOT, source, ignore=made)
     subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", scratch, source], check=True)
     return next(scratch.glob("*.whl"))
 
