@@ -14,7 +14,7 @@ from vehicle_gui.domain.verifier import Parameters, Target
 from vehicle_gui.learn.calibration import fold_of
 from vehicle_gui.services import audit, review, versions, watchlist
 from vehicle_gui.services.calibrate import calibrate
-from vehicle_gui.services.cases import open_cases, update, update_cases
+from vehicle_gui.services.cases import open_cases, update_cases
 from vehicle_gui.services.registry_import import import_file
 from vehicle_gui.services.site import open_site
 from vehicle_gui.services.tuning import apply, grid, tables
@@ -188,10 +188,13 @@ def test_a_retrained_verifier_is_previewed_installed_and_undone(busy, parameters
     assert versions.active_verifier(busy).version == 0 and flagged(busy) == before
 
 
-def test_a_preview_says_when_it_rests_on_an_earlier_versions_scores(busy, monkeypatch):
-    monkeypatch.setattr(update, "SWEEP", PLATES // 2)
-    calibrate(busy)
-    assert [apply.preview(busy, Target()).rough for _ in range(2)] == [True, False]
+def test_a_preview_judges_a_short_backlog_and_owns_up_to_a_long_one(busy, monkeypatch):
+    for n in 5, 6:
+        add_sighting(busy, plate_name(n), 500 + n, at(100))
+    monkeypatch.setattr(apply, "CATCH_UP", 1)
+    assert apply.preview(busy, Target()).rough and len(flagged(busy)) == CLONES
+    monkeypatch.setattr(apply, "CATCH_UP", 2)
+    assert not apply.preview(busy, Target()).rough and len(flagged(busy)) == CLONES + 2
 
 
 def test_undoing_a_target_keeps_a_later_calibration(busy):

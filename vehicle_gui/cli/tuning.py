@@ -182,7 +182,7 @@ def tune(
         as_json,
     )
     if preview.rough:
-        say("Plates are still being judged by the newest calibration, so a few may differ.")
+        say("Many plates still wait to be judged, so the outcome may differ.")
     counts = f"Cases that open: {len(preview.would_open):,}; that close: {len(preview.would_close):,}."
     say(f"{counts} Applied; `untune` takes it back." if apply else f"{counts} Add --apply to go ahead.")
 

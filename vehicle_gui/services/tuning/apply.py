@@ -11,9 +11,10 @@ from vehicle_gui.services.candidates import ActiveVerifier
 from vehicle_gui.services.cases.basis import current_basis
 from vehicle_gui.services.site import Site
 from vehicle_gui.services.versions import active_verifier
-from vehicle_gui.store import plate_gaps, settings
+from vehicle_gui.store import plate_gaps, plates, settings
 from vehicle_gui.store.plate_gaps import PlateGap
 
+CATCH_UP = 300  # plates
 _BEFORE = "before tuning"
 
 
@@ -22,20 +23,22 @@ class Preview(NamedTuple):
     threshold: float
     would_open: list[PlateGap]
     would_close: list[PlateGap]
-    rough: bool  # some plates still have the scores of an earlier version
+    rough: bool  # many plates still wait to be judged
 
 
 def preview(
     site: Site, target: Target, retrained: ActiveVerifier | None = None, progress: Progress = SILENT
 ) -> Preview:
-    cases.update_cases(site, progress)
-    active = active_verifier(site)
-    threshold = (retrained or active).threshold_for(target)
+    """A few plates that wait to be judged are judged first. A long backlog is not waited for."""
     basis = current_basis(site)
     with site.db.read() as c:
-        rough = retrained is None and bool(plate_gaps.stale(c, basis.number, 1))
+        marked = [plate.id for plate in plates.pending(c, CATCH_UP + 1)]
+        waiting = {*marked, *plate_gaps.stale(c, basis.number, CATCH_UP + 1)}
+    if not (rough := len(waiting) > CATCH_UP):
+        cases.update_plates(site, waiting)
+    threshold = (retrained or basis.active).threshold_for(target)
     opening, closing = cases.preview_threshold(site, threshold, retrained, progress)
-    return Preview(active.threshold, threshold, opening, closing, rough)
+    return Preview(basis.active.threshold, threshold, opening, closing, rough)
 
 
 def apply(

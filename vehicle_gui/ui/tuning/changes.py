@@ -43,7 +43,7 @@ class ApplyDialog(Dialog):
         else:
             self.body.addWidget(label(self.tr("No case would open or close now.")))
         if preview.rough:
-            words = self.tr("Plates are still being judged by the newest calibration, so a few may differ.")
+            words = self.tr("Many plates still wait to be judged, so the outcome may differ.")
             self.body.addWidget(label(words, "warning", wrap=True))
         note = self.tr("Verdicts stay as they are, and so do cases with another finding. You can undo this.")
         self.body.addWidget(label(note, "muted", wrap=True))
