@@ -39,6 +39,7 @@ from vehicle_gui.services import cases, look_alikes, retention, sightings
 from vehicle_gui.services.analysis import analyse_file
 from vehicle_gui.services.calibrate import active_verifier
 from vehicle_gui.services.cameras import add_camera, remove_camera
+from vehicle_gui.services.cluster import one_thread_each
 from vehicle_gui.services.ingest import scan
 from vehicle_gui.services.search import search
 from vehicle_gui.services.site import Site, open_site
@@ -155,8 +156,9 @@ def passages(site: Site, scratch: Path) -> Rows:
             lambda: (factories.add_frame(site, [made], when, "road 1", keep=False), cases.update_cases(site))
         )
 
-    few = [passes("FEW0001", BUSY_VEHICLE + 1) for _ in range(40)]
-    busy = [passes(BUSY_PLATE, BUSY_VEHICLE) for _ in range(10)]
+    with one_thread_each():  # as in a watch
+        few = [passes("FEW0001", BUSY_VEHICLE + 1) for _ in range(40)]
+        busy = [passes(BUSY_PLATE, BUSY_VEHICLE) for _ in range(10)]
     yield "A new passage of a plate that has 5", "", shown(median(few[2:9]))
     yield "A new passage of a plate that has 35", "", shown(median(few[30:]))
     yield f"A new passage of a plate that has {A_DAY:,}", "as fast", shown(median(busy))
