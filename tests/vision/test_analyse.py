@@ -73,6 +73,16 @@ def test_small_plates_in_a_nine_megapixel_frame(clear):
     assert sum(plate_key(row["plate"]) in found for row in clear) >= len(clear) - 1
 
 
+def test_a_tiny_plate_is_right_or_doubtful(data):
+    sure_and_wrong = 0
+    for row in rows_of(data, "gate", 25):
+        scale = 40 / int(row["w"])
+        small = cv2.resize(row["image"], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        plates = [v.plate for v in analyse_image(cv2.GaussianBlur(small, (3, 3), 0.6)).vehicles if v.plate]
+        sure_and_wrong += sum(not p.doubtful and plate_key(p.text) != plate_key(row["plate"]) for p in plates)
+    assert sure_and_wrong == 0
+
+
 @pytest.mark.parametrize("width", [1920, 3776])
 def test_parts_of_a_close_up_are_no_vehicles(clear, width):
     frames = [cv2.resize(row["image"], (width, width * 2 // 3)) for row in clear[:4]]

@@ -11,7 +11,7 @@ import numpy as np
 from vehicle_gui.domain.plate_formats import SYMBOLS, layouts
 from vehicle_gui.domain.plates import ALPHABET, PlateRead, plate_key
 from vehicle_gui.vision.networks import run, shares
-from vehicle_gui.vision.plate_crops import SQUARE, in_frame, line_crop
+from vehicle_gui.vision.plate_crops import SQUARE, in_frame, line_crop, plate_size
 from vehicle_gui.vision.plate_outline import Outline
 
 SHORTEST, SHORTEST_WHOLE = 3, 4
@@ -22,6 +22,9 @@ PLAUSIBLE = 0.02
 # A read this unsure is tried again in slightly other cuts, which then vote.
 SECOND_LOOK = 0.98
 OTHER_CUTS = ((1.07, 1.12), (1.0, 0.9))
+# The reader is too sure of plates with few pixels. By the root of their area, their confidences are
+# raised to these powers, so that the smallest must be read at 99% to count as sure.
+SMALL_SIDES, SMALL_POWERS = (27, 33), (20, 1)
 
 # True where two characters are one shape on a plate, such as O and 0.
 _SAME_SHAPE = np.array([[plate_key(a) == plate_key(b) for b in ALPHABET] for a in ALPHABET], np.float32)
@@ -99,4 +102,6 @@ def read_plate(image: np.ndarray, plate: Outline, formats: tuple[str, ...] = ())
     # A plate that ends right at the frame's side may well go on beyond it.
     ends = in_frame(plate.corners, SQUARE * (1.06, 0.6))
     cut_off = bool(np.any(ends < 0) or np.any(ends > image.shape[1::-1]))
-    return PlateRead(read.text, read.confidences, read.partial or cut_off or plate.covered)
+    power = float(np.interp(math.sqrt(math.prod(plate_size(plate.corners))), SMALL_SIDES, SMALL_POWERS))
+    confidences = tuple(round(sure**power, 3) for sure in read.confidences)
+    return PlateRead(read.text, confidences, read.partial or cut_off or plate.covered)
