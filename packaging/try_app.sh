@@ -41,5 +41,5 @@ kill "$pid"
 wait "$pid" || fail "The window did not close cleanly."
 pid=
 grep -q page=Overview .local/share/vehicle-gui/window.ini || fail "The keys did not reach the last page."
-! grep -A40 -w ERROR site/logs/*.log || fail "The app logged an error."
+! grep -r -A40 -w ERROR site/logs || fail "The app logged an error."
 echo "The app ran its demo, showed every page and wrote a report."

@@ -58,7 +58,8 @@ app = Path(COLLECT(program, found.binaries, found.datas, name="vehicle-gui").nam
 
 notices = third_party_notices(source for _, source, _ in [*found.pure, *found.binaries, *found.datas])
 (app / "THIRD-PARTY-NOTICES.txt").write_text(notices, encoding="utf-8")
-shutil.copy(ROOT / "LICENSE", app / "LICENSE.txt")
+for name in "LICENSE", "NOTICE":
+    shutil.copy(ROOT / name, app / f"{name}.txt")
 shutil.copytree(ROOT / "docs", app / "docs", ignore=shutil.ignore_patterns("*.py", "__pycache__"))
 if sys.platform == "linux":
     for path in icon, HERE / "vehicle-gui.desktop", HERE / "vehicle-gui-watch@.service":
