@@ -65,7 +65,8 @@ def test_every_fraud_has_its_case_and_nobody_else_has_one(demo):
 
 def test_learns_its_makes_from_its_registry(demo):
     names = {one["make_model"].casefold() for one in demo.ask("sightings") if one["make_model"]}
-    assert names == {f"{design.make} {design.model}".casefold() for design in DESIGNS}
+    makes = {design.make.casefold() for design in DESIGNS}  # given alone where the model is unsure
+    assert names - makes == {f"{design.make} {design.model}".casefold() for design in DESIGNS}
 
 
 def test_a_second_run_keeps_verdicts_and_adds_nothing(demo):
