@@ -53,6 +53,7 @@ def test_a_registry_alone_teaches_and_a_wrong_row_does_not_vouch_for_itself(any_
     assert names(any_site, seen) == true_names(seen)
     assert findings(any_site, "registry") == {fleet.plate(0, 0)}
     assert top_three(any_site, seen[0, 0].id)[0][0] == "Toyota Camry"
+    assert class_names(any_site) == sorted(fleet.NAMES[:3])
     assert not training_due(any_site)
 
     registry.remove(any_site)
@@ -108,7 +109,8 @@ def test_training_is_due_when_traffic_has_grown(site):
     train_if_due(site)
     fleet.drive(site, 0, 5)
     assert not training_due(site)
-    fleet.traffic(site, cars=12)
+    for car in range(30):
+        fleet.drive(site, 1, car, visit=2)
     assert training_due(site)
 
 

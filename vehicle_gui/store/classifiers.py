@@ -45,10 +45,12 @@ def drop_old(c: Connection, keep: int) -> list[str]:
 
 
 def class_names(c: Connection) -> list[str]:
-    """The names that a sighting can have: the classifier's, and those taught since it was trained."""
+    """The classifier's models, without the makes that it falls back on, and those taught since."""
     taught = c.scalars(union(select(make_model_labels.c.name), select(make_model_examples.c.name)))
     version = latest(c)
-    return sorted({*filter(None, taught), *(version.classes if version else [])}, key=str.casefold)
+    return sorted(
+        {*filter(None, taught), *(version.basis.get("models", []) if version else [])}, key=str.casefold
+    )
 
 
 def stale(c: Connection, version: int | None, first: int, last: int) -> dict[int, str | None]:

@@ -32,7 +32,7 @@ def retrain(site: Site, progress: Progress = SILENT, recipe: Recipe | None = Non
             break
         progress.step("Waiting for another training to end")
     with site.db.write() as c:
-        detail = {"version": version.id, "models": len(version.classes), **version.basis["recipe"]}
+        detail = {"version": version.id, "models": len(version.basis["models"]), **version.basis["recipe"]}
         audit.record(c, site.operator, "train make-model", detail)
     relabel(site, progress)
     if version.file is None:
@@ -55,14 +55,14 @@ def _train(site: Site, recipe: Recipe, progress: Progress) -> classifiers.Versio
     """With too little to learn from, the new version names nothing."""
     progress.step("Choosing faces to learn from")
     with site.db.read() as c:
-        rests_on, before = basis(c) | {"recipe": asdict(recipe)}, classifiers.latest(c)
+        rests_on, before = basis(c) | {"recipe": asdict(recipe), "models": []}, classifiers.latest(c)
     lessons, file, names = gather_lessons(site), None, {}
     if len({lesson.name for lesson in lessons.values()} - {None}) >= 2:
         trained = train(list(lessons.values()), recipe, progress)
         arrays, meta = trained.classifier.stored()
         progress.check()
         file = f"make-model-{uuid4().hex[:12]}"
-        names = trained.classifier.vehicles
+        names, rests_on["models"] = trained.classifier.vehicles, trained.classifier.names
         site.models.save(file, arrays | held_out_arrays(trained, list(lessons)), meta)
     with site.db.write() as c:
         version = classifiers.add(c, file, names, rests_on)

@@ -139,7 +139,7 @@ class AccuracyTab(QWidget):
     def _show_faces(self, truth: int, said: int | None, title: str) -> None:
         site, measured = self.context.site, self.evaluation
         assert measured
-        names = [*measured.names, self.tr("Unknown")]
+        names, unknown = [*measured.names, self.tr("Unknown")], len(measured.names)
 
         def load() -> list[_Face]:
             places = {measured.origins[at]: at for at in measured.faces(truth, said)[:MOST_FACES]}
@@ -149,7 +149,7 @@ class AccuracyTab(QWidget):
                     origin,
                     crop_image(stored[origin]),
                     names[measured.said[at]],
-                    format_confidence(measured.confidences[at].max()),
+                    format_confidence(measured.confidences[at].max()) if measured.said[at] < unknown else "",
                     measured.said[at] == truth,
                 )
                 for origin, at in places.items()
