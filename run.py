@@ -96,6 +96,8 @@ def install():
     if not succeeds(sys.executable, "-m", "venv", VENV):
         sys.exit(f"{VENV} could not be made.")
     pip_install("test")
+    # pip compiles the libraries, but not a checkout; where Python may not, every start would pay for it.
+    succeeds(PYTHON, "-m", "compileall", "-q", "vehicle_gui")
     STAMP.write_text(wanted)
 
 

@@ -72,8 +72,8 @@ def sample(photo: PhotoLabel, dice: Random, for_colour: bool) -> tuple[np.ndarra
         else:
             mount(image, draw_plate(dice), plate, dice)
     if dice.random() < 0.3:  # cut off by the frame, as in a close-up
-        rows, columns = dice.randint(0, 60), dice.randint(1, 45)
-        image[:rows] = image[:, : dice.randint(0, 45)] = image[:, -columns:] = 128
+        rows, columns = dice.randint(0, 45), dice.randint(1, 36)
+        image[:rows] = image[:, : dice.randint(0, 36)] = image[:, -columns:] = 128
     colour = vehicle.colour if for_colour else None
     if colour in CHANNELS and dice.random() < 0.3:
         turn = dice.choice((1, 2))

@@ -10,8 +10,7 @@ from training.body import BodyNetwork
 from training.detector import Detector
 from training.fitting import save_halved, to_onnx, trained
 from training.outliner import Outliner
-from training.photographs import work_folder
-from training.quantise import quantised_reader
+from training.quantise import quantised
 from training.reader import Reader
 from training.scenes import HEIGHT, WIDTH
 from vehicle_gui.vision.body import BODY_SIZE
@@ -30,9 +29,7 @@ def main(names: list[str]) -> None:
     for name in names or NETWORKS:
         kind, size, outputs = NETWORKS[name]
         model = to_onnx(trained(name, kind()), size, outputs, any_size=name == "detector")
-        if name == "reader":
-            model = quantised_reader(model, work_folder() / "reader-8-bit.onnx")
-        save_halved(model, RESOURCES / f"{name}.onnx")
+        save_halved(quantised(name, model), RESOURCES / f"{name}.onnx")
 
 
 if __name__ == "__main__":

@@ -77,7 +77,7 @@ def view_of(photo: PhotoLabel, dice: Random, width: int, height: int, zoom: floa
     size = np.array(source.shape[1::-1])
     face = np.array(dice.choice(photo.vehicles).face)
     scale = pass_sizes(*size)[-1][0] / size[0] * zoom
-    scale = max(scale, 44 / (face[2] - face[0]))
+    scale = max(scale, 34 / (face[2] - face[0]))
     if dice.random() < 0.06:  # an image that is already a face
         scale = width / (face[2] - face[0]) * dice.uniform(0.8, 1.2)
     small = (

@@ -1,6 +1,8 @@
 """The `vehicle-gui` command. Commands import what they need when they run, so that this loads quickly."""
 
+import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -87,4 +89,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    # Our work runs side by side, a thread to a core. NumPy's own threads would spin beside it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status = run(sys.argv[1:])
+    gc.freeze()  # spares the exit a last search through every library's objects
+    sys.exit(status)

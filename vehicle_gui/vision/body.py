@@ -10,7 +10,7 @@ from vehicle_gui.domain.vehicles import COLOURS
 from vehicle_gui.vision.networks import run, shares
 from vehicle_gui.vision.plate_crops import SQUARE, rectified
 
-BODY_SIZE = 160, 128
+BODY_SIZE = 128, 96
 # JPEG leaves a trace of colour in an infrared picture, and so may a caption.
 COLOURLESS_SPREAD, COLOURLESS_SHARE = 3, 0.97
 

@@ -25,6 +25,7 @@ VEHICLE_STRIDE, VEHICLE_UNIT = 16, 96.0
 # Candidates are cheap, since the outliner has the last word on plates.
 PLATE_CANDIDATE, VEHICLE_CANDIDATE = 0.12, 0.2
 SURE_PLATE, SURE_VEHICLE = 0.25, 0.45
+PLAIN_PLATE = 0.995  # the outliner alone; the detector is unsure of plates in odd places, as on a van's door
 MOST_CANDIDATES = 60
 # On a face this narrow in a pass, the network often misplaces the plate; so it looks again, closer.
 DISTANT_FACE, CLOSE_SIZE, CLOSE_REACH = 80, (160, 128), 1.5
@@ -50,10 +51,10 @@ class Found:
 
 
 def pass_sizes(width: int, height: int) -> list[tuple[int, int]]:
-    """The sizes at which a frame is looked at. A third of its size still shows a 50-pixel plate;
-    a large frame gets a small pass too, for vehicles that fill it."""
+    """The sizes at which a frame is looked at. A quarter of its size still shows a vehicle with a
+    50-pixel plate; a large frame gets a small pass too, for vehicles that fill it."""
     longest = max(width, height)
-    sides = [max(320, longest / 3)] if longest <= 1440 else [320, min(longest / 3, 2048)]
+    sides = [max(320, longest / 4)] if longest <= 1700 else [320, min(longest / 4, 2048)]
     cells = (round(side / 32) / longest for side in sides)  # the network takes multiples of 32 pixels
     return [(32 * max(1, round(width * scale)), 32 * max(1, round(height * scale))) for scale in cells]
 
@@ -144,7 +145,7 @@ def _plated(image: np.ndarray, passes: list[_Pass], vehicles: list[Found]) -> li
         if all(box.iou(other) < 0.4 for other in rough):
             rough.append(box)
             plate = outline(image, corners)
-            if score * plate.confidence >= SURE_PLATE:
+            if score * plate.confidence >= SURE_PLATE or plate.confidence >= PLAIN_PLATE:
                 plates.append((score * plate.confidence, plate, carrier))
     kept: list[Found] = []
     for sureness, plate, carrier in sorted(plates, key=lambda p: -p[0]):
