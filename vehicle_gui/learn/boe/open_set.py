@@ -15,7 +15,7 @@ from vehicle_gui.learn.boe.logistic import fit_logistic, sigmoid
 PENALTY = 0.05
 NAMED_FROM = 0.5  # less confidence than this is "unknown"
 # The share of traffic that is taken to be of untaught models, where the examples do not show more.
-UNTAUGHT_SHARE = 0.15
+UNTAUGHT_SHARE = 0.25
 # The log odds that a name is right are these times its `evidence`, until a site's examples say more.
 # Fitted on sets of 2 to 20 models with 1 to 25 vehicles each.
 PRIOR = np.array([-11.5, 19.3, -11.1, 6.3, -4.0, 6.5])
