@@ -37,7 +37,7 @@ def look_at(jpeg: bytes, recipe: Recipe, close: bool = False) -> Look:
     face = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
     assert face is not None
     if close:
-        face = cv2.warpAffine(face, CLOSE_UP, FACE_SIZE, flags=cv2.INTER_CUBIC)
+        face = cv2.warpAffine(face, CLOSE_UP, FACE_SIZE)
     grey, seen = cv2.cvtColor(face, cv2.COLOR_BGR2GRAY), shown(face)
     if recipe.regions:
         grey = cv2.LUT(grey, _LOGARITHM)  # so that a black car shows as much detail as a white one
