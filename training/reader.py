@@ -32,15 +32,13 @@ BLOCKS = (
 
 
 class Block(nn.Module):
-    def __init__(self, inputs: int, outputs: int, weighs: bool) -> None:
+    def __init__(self, inputs: int, outputs: int, weighs: bool, hidden: int) -> None:
         super().__init__()
         self.keeps_shape = inputs == outputs
         self.spread = nn.Conv2d(inputs, inputs, 3, 1, 1, groups=inputs).requires_grad_(False)
         squeeze = nn.Conv2d(inputs, inputs // 4, 1), nn.ReLU(), nn.Conv2d(inputs // 4, inputs, 1)
         self.weigh = nn.Sequential(nn.AdaptiveAvgPool2d(1), *squeeze, nn.Hardsigmoid()) if weighs else None
-        self.mix = nn.Sequential(
-            nn.Conv2d(inputs, 2 * inputs, 1), nn.GELU(), nn.Conv2d(2 * inputs, outputs, 1)
-        )
+        self.mix = nn.Sequential(nn.Conv2d(inputs, hidden, 1), nn.GELU(), nn.Conv2d(hidden, outputs, 1))
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
         features = self.spread(features)
@@ -71,14 +69,17 @@ def normed(layer: nn.Conv2d) -> nn.Module:
 class Reader(nn.Module):
     """A line of text -> logits (n, steps, blank and `ALPHABET`). Layers are declared in PP-OCRv6's order."""
 
-    def __init__(self) -> None:
+    def __init__(self, narrow: bool = True) -> None:
         super().__init__()
+        widths = [
+            inputs * (1 if narrow and at >= FROZEN_BLOCKS else 2) for at, (inputs, *_) in enumerate(BLOCKS)
+        ]
         pad = nn.ZeroPad2d((0, 1, 0, 1))
         self.first = nn.Sequential(nn.Conv2d(3, 48, 3, 2, 1), nn.ReLU(), pad)
         self.branch = nn.Sequential(nn.Conv2d(48, 24, 2), nn.ReLU(), pad, nn.Conv2d(24, 48, 2), nn.ReLU())
         self.blocks = nn.Sequential(
             nn.Sequential(nn.Conv2d(96, 48, 3, 2, 1), nn.ReLU(), nn.Conv2d(48, 96, 1), nn.ReLU()),
-            *(Block(*block) for block in BLOCKS),
+            *(Block(*block, hidden) for block, hidden in zip(BLOCKS, widths, strict=True)),
         )
         self.skip, self.reduce = (normed(nn.Conv2d(384, 120, 1, bias=False)) for _ in range(2))
         self.local = normed(nn.Conv2d(120, 120, (1, 7), padding=(0, 3), groups=120, bias=False))
@@ -117,10 +118,32 @@ def pretrained() -> Reader:
     known = next(entry.value for entry in source.metadata_props if entry.key == "character").split("\n")
     kept = [0, *(1 + known.index(character) for character in ALPHABET)]
     weights[-2:] = [weight[kept] for weight in weights[-2:]]
-    model = Reader()
+    model = Reader(narrow=False)
     places = [place for key, place in model.state_dict().items() if "num_batches" not in key]
     for place, weight in zip(places, weights, strict=True):
         place.copy_(weight.reshape(place.shape))
+    return model
+
+
+@torch.no_grad()
+def narrowed(wide: Reader, lines: torch.Tensor) -> Reader:
+    """Plates need less than all the world's print. So the later blocks keep the half of their hidden
+    channels that counts most on `lines`, and least squares has those stand in for the others."""
+    seen = []
+    for block in wide.blocks[1 + FROZEN_BLOCKS :]:
+        first, activation, last = block.mix
+        hook = activation.register_forward_hook(lambda _, __, output: seen.append(output))
+        wide(lines)
+        hook.remove()
+        hidden, weight = seen.pop().transpose(0, 1).flatten(1).T, last.weight.flatten(1)
+        kept = (hidden.std(0) * weight.norm(dim=0)).topk(first.in_channels).indices
+        given = functional.pad(hidden[:, kept], (0, 1), value=1).double()
+        products = given.T @ given + 1e-3 * torch.eye(given.shape[1])
+        fitted = torch.linalg.solve(products, given.T @ (hidden @ weight.T + last.bias).double()).float()
+        first.weight.data, first.bias.data = first.weight[kept], first.bias[kept]
+        last.weight.data, last.bias.data = fitted[:-1].T[..., None, None].contiguous(), fitted[-1]
+    model = Reader()
+    model.load_state_dict(wide.state_dict())
     return model
 
 
@@ -141,7 +164,8 @@ def draw_lines(
 
 
 def main(steps: str, *without: str) -> None:
-    labels, model = plated_labels(without), pretrained()
+    labels = plated_labels(without)
+    model = narrowed(pretrained().eval(), pixels(draw_lines(labels, Random(-1), 160)[0]))
 
     def losses(step: int) -> Losses:
         lines, texts = draw_lines(labels, Random(step), BATCH)

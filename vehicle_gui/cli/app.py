@@ -91,6 +91,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Our work runs side by side, a thread to a core. NumPy's own threads would spin beside it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.setswitchinterval(0.0005)  # a thread back from a network waits no longer than this for Python's lock
     status = run(sys.argv[1:])
     gc.freeze()  # spares the exit a last search through every library's objects
     sys.exit(status)
