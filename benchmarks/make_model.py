@@ -9,7 +9,7 @@ give each face the likeliest taught name, as the paper does.
 import csv
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
@@ -27,9 +27,10 @@ from vehicle_gui.learn.boe.coded_svm import code_matrix, fit_coded_svm
 from vehicle_gui.learn.boe.open_set import Examples, Namer
 from vehicle_gui.vision.analyse import analyse_frame
 from vehicle_gui.vision.images import decode, jpeg
+from vehicle_gui.vision.make_model.classifier import Classifier, vehicle_id
 from vehicle_gui.vision.make_model.estimator import BagOfExpressions
-from vehicle_gui.vision.make_model.features import Look, look_at
-from vehicle_gui.vision.make_model.training import fit_encoder
+from vehicle_gui.vision.make_model.look import CLOSE_UP, Look, look_at
+from vehicle_gui.vision.make_model.training import Lesson, fit_encoder, train
 
 SPLITS = 2
 PAPERS = ("kaze", "fast", "brisk", "surf")
@@ -63,7 +64,7 @@ def fronts() -> tuple[np.ndarray, np.ndarray]:
 @cache
 def looks(recipe: Recipe) -> list[Look]:
     """All recipes see the faces in close-up, which is about how the paper's are cut."""
-    return [look_at(one, recipe, close=True) for one in fronts()[0]]
+    return [look_at(one, recipe, CLOSE_UP) for one in fronts()[0]]
 
 
 @lru_cache(maxsize=64)
@@ -72,10 +73,12 @@ def encoded(recipe: Recipe, tested: float) -> list[tuple[np.ndarray, ...]]:
     labels = np.unique(fronts()[1], return_inverse=True)[1]
     described = looks(Recipe(recipe.detector, regions=recipe.regions, joined=recipe.joined))
     splits = []
-    for train, test in StratifiedShuffleSplit(SPLITS, test_size=tested, random_state=0).split(labels, labels):
-        encoder, rows = fit_encoder([described[at] for at in train], recipe, labels.max() + 1)
+    for taught, test in StratifiedShuffleSplit(SPLITS, test_size=tested, random_state=0).split(
+        labels, labels
+    ):
+        encoder, rows = fit_encoder([described[at] for at in taught], recipe, labels.max() + 1)
         splits.append(
-            (rows, labels[train], np.stack([encoder.short(described[at]) for at in test]), labels[test])
+            (rows, labels[taught], np.stack([encoder.short(described[at]) for at in test]), labels[test])
         )
     return splits
 
@@ -143,8 +146,8 @@ def cross_validated(
 ) -> list[list[object]]:
     """What the app would say, apart for models that each split's training had and had not."""
     answers: dict[bool, list[tuple[str | None, str]]] = {True: [], False: []}
-    for train, test in splits:
-        model = BagOfExpressions().fit(faces[train], names[train], vehicles[train])
+    for taught, test in splits:
+        model = BagOfExpressions().fit(faces[taught], names[taught], vehicles[taught])
         for said, name in zip(model.name(faces[test]), names[test], strict=True):
             answers[name in model.classes_].append((said, name))
     titles = {True: "Taught", False: "Untaught"}
@@ -172,28 +175,40 @@ def gate() -> None:
 
 
 def speed() -> None:
+    """Faces are named one at a time, as frames bring them. The classifiers take turns at being timed."""
     faces, names = fronts()
 
-    def milliseconds(model: BagOfExpressions, count: int) -> float:
-        model.name(faces[:3])
-        start = time.process_time()
-        model.name(faces[:count])
-        return 1000 * (time.process_time() - start) / count
-
-    def varied(at: int) -> bytes:
+    def lessons(count: int, classes: int, make: str | None = None) -> list[Lesson]:
         """Enough different faces are made by shifting those that there are."""
-        return jpeg(np.roll(decode(faces[at % len(faces)]), 3 * (at // len(faces)), 1))
+        return [
+            Lesson(
+                jpeg(np.roll(decode(faces[at % len(faces)]), 3 * (at // len(faces)), 1)),
+                f"{names[at % len(faces)]} {at % (classes // 25)}",
+                vehicle_id(f"P{at}"),
+                make,
+            )
+            for at in range(count)
+        ]
 
-    kaze = milliseconds(BagOfExpressions(PRESETS["kaze"]).fit(faces[::3], names[::3]), 50)
-    lines: list[list[object]] = [["The paper's KAZE preset", "", f"{kaze:.1f}", "1"]]
-    for count, classes in (1000, 25), (3000, 300):
-        many = [varied(at) for at in range(count)]
-        labels = [f"{names[at % len(faces)]} {at % (classes // 25)}" for at in range(count)]
+    def seconds(work: Callable[[], object]) -> float:
         start = time.process_time()
-        model = BagOfExpressions().fit(many, labels)
-        seconds, ours = time.process_time() - start, milliseconds(model, 300)
-        title = f"Default: {count:,} faces, {len(model.classes_)} models"
-        lines.append([title, f"{seconds:.1f}", f"{ours:.1f}", f"{kaze / ours:.1f}"])
+        work()
+        return time.process_time() - start
+
+    def naming(classifier: Classifier) -> float:
+        asked = range(0, len(faces), 5)
+        return 1000 * seconds(lambda: [classifier.name(faces[at], f"P{at}") for at in asked]) / len(asked)
+
+    cases = {
+        "The paper's KAZE preset, 500 faces": (lessons(500, 25), PRESETS["kaze"]),
+        "Default, 1,000 faces of 25 models": (lessons(1000, 25), Recipe()),
+        "The same from a registry, for a plate that taught it": (lessons(1000, 25, "Ford"), Recipe()),
+        "Default, 3,000 faces of 300 models": (lessons(3000, 300), Recipe()),
+    }
+    trained: list[Classifier] = []
+    training = [seconds(lambda its=its: trained.append(train(*its).classifier)) for its in cases.values()]
+    each = np.median([[naming(one) for one in trained] for _ in range(5)], axis=0)
+    lines = zip(cases, np.round(training, 1), each.round(1), (each[0] / each).round(1), strict=True)
     table(["One core", "Training, s", "A face, ms", "Times KAZE's speed"], lines)
 
 

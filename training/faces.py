@@ -26,6 +26,7 @@ from vehicle_gui.vision.face import (
 
 MARGIN = 32  # around a stored face, so that a shifted cut still shows the picture
 GREY = (BLANK,) * 3
+BLACK = 12  # added to pixels before their logarithm is taken
 # BGR: white, silver, grey, black, red, wine, blue, navy, green, beige, brown and yellow.
 PAINTS = [
     *((245, 245, 245), (175, 172, 168), (95, 92, 90), (36, 34, 32), (50, 40, 200), (50, 35, 120)),
@@ -100,26 +101,28 @@ def _train_face(photo: Photograph, row: Row, image: np.ndarray, found: Detection
     )
 
 
-def repainted(face: TrainFace, dice: Random) -> TrainFace:
-    """The same vehicle in another colour, which makes it another vehicle: a clone of the right model."""
-    pixels = face.wide[..., :3].astype(np.float32) + 12
-    shades = np.log(cv2.blur(pixels, (3, 3)))
+def paintwork(face: TrainFace) -> tuple[np.ndarray, np.ndarray]:
+    """The logarithms of the paint's blue, green and red; and how far each pixel of `wide` is paint."""
+    shades = np.log(cv2.blur(face.wide[..., :3].astype(np.float32) + BLACK, (3, 3)))
     # Bonnet and boot lie above the plate; what is near their colour is paint.
     above = np.s_[MARGIN : MARGIN + 70 : 4, MARGIN + 70 : -MARGIN - 70 : 4]
     seen = shades[above][face.wide[above][..., 3] > 0]
     paint = np.median(seen if len(seen) else shades[MARGIN + 90, ::4], axis=0)
     off = cv2.transform(shades - paint, _LIGHT_AND_TINTS)
-    share = 1 / (1 + cv2.transform(off * off, np.ones((1, 3))) ** 2)
+    return paint, 1 / (1 + cv2.transform(off * off, np.ones((1, 3))) ** 2)
+
+
+def repainted(face: TrainFace, dice: Random) -> TrainFace:
+    """The same vehicle in another colour, which makes it another vehicle: a clone of the right model."""
+    pixels, (paint, share) = face.wide[..., :3].astype(np.float32) + BLACK, paintwork(face)
     changes = np.log(dice.sample(PAINTS, len(PAINTS))) - paint
     change = next(one for one in changes if np.linalg.norm(_LIGHT_AND_TINTS @ one) > 1.1).astype(np.float32)
-    painted = np.clip(pixels * np.exp(share[..., None] * change) - 12, 0, 255).astype(np.uint8)
+    painted = np.clip(pixels * np.exp(share[..., None] * change) - BLACK, 0, 255).astype(np.uint8)
     return replace(face, wide=np.dstack([painted, face.wide[..., 3]]))
 
 
-def _viewpoint(dice: Random, reach: float) -> np.ndarray:
-    """Where each pixel of the face comes from, when the camera and the plate's corners have moved."""
-    x, y = np.meshgrid((np.arange(16) + 0.5) * WIDTH / 16, (np.arange(10) + 0.5) * HEIGHT / 10)
-    x, y = x - PLATE_CENTRE[0], y - PLATE_CENTRE[1]
+def from_elsewhere(x: np.ndarray, y: np.ndarray, dice: Random, reach: float) -> tuple[np.ndarray, np.ndarray]:
+    """Where these places, counted from the plate, lie when the camera and the plate's corners have moved."""
 
     def some(spread: float) -> float:
         return dice.gauss(0, spread * reach)
@@ -128,7 +131,13 @@ def _viewpoint(dice: Random, reach: float) -> np.ndarray:
     depth = x**2 / 330 + np.maximum(-y - 25, 0) * 0.6
     zoom, turn = np.exp(some(0.06)) * (1 + some(0.07) * depth / 50), some(0.04)
     across = zoom * (x + (turn + some(0.04)) * y) + some(0.2) * depth + some(3)
-    down = zoom * (np.exp(some(0.07)) * y - turn * x) + some(0.16) * depth + some(2)
+    return across, zoom * (np.exp(some(0.07)) * y - turn * x) + some(0.16) * depth + some(2)
+
+
+def _viewpoint(dice: Random, reach: float) -> np.ndarray:
+    """Where each pixel of the face comes from, on another visit."""
+    x, y = np.meshgrid((np.arange(16) + 0.5) * WIDTH / 16, (np.arange(10) + 0.5) * HEIGHT / 10)
+    across, down = from_elsewhere(x - PLATE_CENTRE[0], y - PLATE_CENTRE[1], dice, reach)
     if dice.random() < 0.5:  # vehicles are symmetric; their light and their surroundings are not
         across = -across
     grid = np.dstack([across, down]) + PLATE_CENTRE + MARGIN

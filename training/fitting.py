@@ -88,13 +88,13 @@ class _FromImage(nn.Module):
 
 
 def to_onnx(
-    model: nn.Module, size: tuple[int, int], outputs: list[str], any_size: bool = False
+    model: nn.Module, size: tuple[int, int], outputs: list[str], any_size: bool = False, channels: int = 3
 ) -> onnx.ModelProto:
-    """The input is `image`: one BGR picture of width and height `size`, as (1, h, w, 3) bytes."""
+    """The input is `image`: one picture of width and height `size`, as (1, h, w, channels) bytes."""
     file = io.BytesIO()
     torch.onnx.export(
         _FromImage(model).eval(),
-        (torch.zeros(1, size[1], size[0], 3, dtype=torch.uint8),),
+        (torch.zeros(1, size[1], size[0], channels, dtype=torch.uint8),),
         file,
         input_names=["image"],
         output_names=outputs,

@@ -102,7 +102,21 @@ def test_a_left_out_label_does_not_reach_the_answer():
     examples, own = Examples(rows, np.arange(24)), np.array([0])
     honest, altered = (Namer(examples, np.r_[label, labels[1:]]).evidence(rows[:1], own) for label in (0, 3))
     assert honest[..., [1, 2]] == pytest.approx(altered[..., [1, 2]], abs=1e-4)
-    assert honest[..., 3] == pytest.approx(altered[..., 3], abs=0.02)
+    assert honest[..., 3:6] == pytest.approx(altered[..., 3:6], abs=0.02)
+
+
+def test_evidence_needs_only_the_part_of_a_row_along_the_namers_directions():
+    rows, labels = classes(4, 6)
+    namer, asked = Namer(Examples(rows, np.arange(24) // 2), labels), classes(6, 2, seed=1)[0]
+    basis = np.linalg.qr(namer.directions)[0]
+    assert namer.evidence(asked @ basis @ basis.T) == pytest.approx(namer.evidence(asked), abs=1e-4)
+
+
+def test_the_confidence_is_not_fitted_on_copies():
+    rows, labels = classes(8, 4)
+    copied = Examples(np.vstack([rows, rows[::-1] / 1000]), np.tile(np.arange(32), 2))  # too faint to teach
+    namer, _ = fit_namer(copied, np.tile(labels, 2), genuine=32)
+    assert namer.confidences(namer.evidence(np.zeros((1, 80), np.float32))).max() < 0.1
 
 
 def test_confidence_is_high_for_taught_classes_and_low_for_others():

@@ -10,6 +10,7 @@ from vehicle_gui.domain.errors import CancelledError, UserError
 from vehicle_gui.domain.progress import Progress
 from vehicle_gui.domain.recipe import PRESETS
 from vehicle_gui.services import registry, sightings
+from vehicle_gui.services.analysis import analyse_file
 from vehicle_gui.services.erasure import erase_plate
 from vehicle_gui.services.make_model import (
     active,
@@ -210,6 +211,16 @@ def test_a_release_with_other_features_trains_again(site, monkeypatch):
     assert active_classifier(site) is None
     train_if_due(site)
     assert active_classifier(site).names == ("Kia Rio", "Toyota Camry", "Toyota Yaris")
+
+
+def test_a_picture_is_named_straight_after_such_an_upgrade(site, monkeypatch):
+    label_some(site, fleet.traffic(site))
+    train_if_due(site)
+    for module in active, schedule:
+        monkeypatch.setattr(module, "FEATURES", 0)
+    picture = site.folder.parent / "face.jpg"
+    picture.write_bytes(fleet.face(2, 9))
+    assert analyse_file(site, picture, cropped=True).vehicles[0].make_model.name == "Kia Rio"
 
 
 def test_an_untaught_site_loads_no_classifier_code(site):

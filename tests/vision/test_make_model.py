@@ -12,9 +12,10 @@ from vehicle_gui.domain.recipe import PRESETS, Recipe
 from vehicle_gui.vision.analyse import analyse_frame
 from vehicle_gui.vision.images import decode, jpeg
 from vehicle_gui.vision.keypoints import cell_histograms, describe_points, detect
+from vehicle_gui.vision.make_model import shapes
 from vehicle_gui.vision.make_model.classifier import Classifier
 from vehicle_gui.vision.make_model.estimator import BagOfExpressions
-from vehicle_gui.vision.make_model.features import look_at
+from vehicle_gui.vision.make_model.look import CLOSE_UP, WHOLE, look_at
 
 
 def cars(models, numbers):
@@ -32,8 +33,8 @@ def test_each_detector_finds_a_spot_and_nothing_in_a_blank(detector):
     grey = np.full((160, 256), 200, np.uint8)
     assert len(detect(grey, detector)) == 0
     cv2.circle(grey, (100, 70), 2 if detector in ("fast", "brisk") else 5, 0, -1)
-    strongest = detect(cv2.GaussianBlur(grey, (0, 0), 1), detector)[0]
-    assert strongest == pytest.approx([100, 70], abs=3)
+    points = detect(cv2.GaussianBlur(grey, (0, 0), 1), detector)
+    assert np.median(points, axis=0) == pytest.approx([100, 70], abs=3)
 
 
 def test_a_descriptor_holds_the_edges_direction_in_each_of_four_cells():
@@ -42,11 +43,47 @@ def test_a_descriptor_holds_the_edges_direction_in_each_of_four_cells():
     assert descriptor.reshape(4, 9)[:, 0] == pytest.approx(0.5, abs=0.01)
 
 
-def test_the_blank_over_the_plate_has_no_keypoints():
+@pytest.mark.parametrize("framing", [WHOLE, CLOSE_UP])
+@pytest.mark.parametrize("regions", [True, False])
+def test_the_blank_over_the_plate_has_no_keypoints(regions, framing):
     face = decode(fleet.face(0, 0))
     face[95:130, 85:171] = 128
-    x, y = look_at(jpeg(face), Recipe()).points.T
-    assert len(x) > 50 and not ((x > 82) & (x < 174) & (y > 92) & (y < 133)).any()
+    x, y = look_at(jpeg(face), Recipe(regions=regions), framing).points.T
+    assert len(x) > 10 and not ((x >= 85) & (x < 171) & (y >= 95) & (y < 130)).any()
+
+
+@pytest.mark.parametrize("framing", [WHOLE, CLOSE_UP])
+def test_keypoints_are_given_in_the_faces_own_pixels(framing):
+    face = np.full((160, 256), 200, np.uint8)
+    cv2.circle(face, (70, 80), 2, 0, -1)
+    points = look_at(jpeg(cv2.GaussianBlur(face, (0, 0), 1), 100), Recipe(), framing).points
+    assert np.median(points, axis=0) == pytest.approx([70, 80], abs=2)
+
+
+def test_a_face_and_its_mirror_image_have_the_same_shapes():
+    light = np.random.default_rng(0).integers(0, 256, shapes.SIZE[::-1], np.uint8)
+    one, other = (shapes.shapes_of(its, np.ones_like(light)) for its in (light, light[:, ::-1].copy()))
+    corners = np.array([[0, 0], [95, 60], [96, 60], [191, 119]])
+    assert one.cells == pytest.approx(other.cells, abs=1e-4)
+    assert one.at(corners) == pytest.approx(other.at(np.abs(corners - [191, 0])), abs=1e-4)
+
+
+def test_a_car_at_dusk_keeps_its_name(taught):
+    faces, truth = cars(range(4), [8])
+    assert taught.name([jpeg(decode(one) // 5) for one in faces]) == truth
+
+
+def test_naming_gives_what_the_whole_encoding_would(taught):
+    classifier = taught.classifier_
+    for face in cars(range(5), [9])[0]:
+        confidences = classifier.models.confidences(classifier.models.evidence(classifier.encode(face)[None]))
+        assert classifier.name(face).confidence == pytest.approx(min(confidences.max(), 0.99), abs=1e-3)
+
+
+@pytest.mark.parametrize("switch", ["regions", "joined"])
+def test_either_of_the_defaults_additions_works_without_the_other(switch):
+    model = BagOfExpressions(Recipe(**{switch: False})).fit(*cars(range(3), range(4)))
+    assert model.score(*cars(range(3), [7])) == 1
 
 
 @pytest.mark.parametrize("preset", ["kaze", "fast", "brisk", "surf"])

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from vehicle_gui.domain.errors import UserError
 
 # Raise this whenever the same face and recipe would give another vector; sites then train again.
-FEATURES = 3
+FEATURES = 4
 
 Detector = Literal["fast", "kaze", "brisk", "surf"]
 Distance = Literal["euclidean", "mahalanobis"]
@@ -22,8 +22,9 @@ class Recipe:
     neighbours: int = 2  # expressions for each word; 0 is a plain bag of words
     distance: Distance = "euclidean"
     coding: Coding = "ridge"  # or linear SVMs under one of the paper's three codes
-    regions: bool = True  # count by region of the face, on a square-root scale, with fainter keypoints
-    joined: bool = True  # add the face's edges and shading
+    # Count by region of the face, on a square-root scale; with fainter keypoints, described by the network.
+    regions: bool = True
+    joined: bool = True  # add the face's shapes and shading
 
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():

@@ -15,7 +15,7 @@ from vehicle_gui.store import backups, cameras, copying, migrate, sightings
 from vehicle_gui.store.database import DamagedDatabaseError
 
 LIBRARIES = ("numpy", "scipy", "sklearn", "cv2", "PIL", "onnxruntime", "sqlalchemy", "alembic", "pydantic")
-NETWORKS = ("detector", "outliner", "reader", "body", "face")
+NETWORKS = ("detector", "outliner", "reader", "body", "face", "shapes")
 
 
 class Check(NamedTuple):

@@ -69,8 +69,8 @@ def warp_face(image: np.ndarray, to_frame: np.ndarray, plate: Corners | None, tr
 
 
 def shown(face: np.ndarray) -> np.ndarray:
-    """1 where a face shows the vehicle, 0 on and beside its blanks. Works on a face stored as JPEG too."""
-    grey = cv2.inRange(face, np.full(3, BLANK - 3), np.full(3, BLANK + 3))
+    """1 where a face shows the vehicle, 0 on and beside its blanks. It may be grey, or have been a JPEG."""
+    grey = cv2.inRange(face, (BLANK - 3,) * 4, (BLANK + 3,) * 4)
     blank = cv2.dilate(cv2.erode(grey, np.ones((9, 9), np.uint8)), np.ones((15, 15), np.uint8))
     return (blank == 0).astype(np.uint8)
 

@@ -14,7 +14,7 @@ _made = threading.local()  # OpenCV's detectors are slow to make, and not safe t
 
 
 def detect(grey: np.ndarray, detector: str, sensitive: bool = False) -> np.ndarray:
-    """(n, 2) x and y, strongest first. `sensitive` also finds the faint corners of a dark car."""
+    """(n, 2) x and y. `sensitive` also finds the faint corners of a dark car."""
     if detector == "surf":
         return _surf(grey, 20 if sensitive else 100)
     name = f"{detector}{sensitive}"
@@ -26,11 +26,7 @@ def detect(grey: np.ndarray, detector: str, sensitive: bool = False) -> np.ndarr
         }
         setattr(_made, name, make[detector]())
     found = getattr(_made, name).detect(grey)
-    if not found:
-        return np.zeros((0, 2), np.float32)
-    return np.asarray(cv2.KeyPoint.convert(found))[
-        np.argsort([-point.response for point in found], kind="stable")
-    ]
+    return np.asarray(cv2.KeyPoint.convert(found), np.float32).reshape(-1, 2)
 
 
 def _surf(grey: np.ndarray, threshold: float) -> np.ndarray:
@@ -65,8 +61,8 @@ def _surf(grey: np.ndarray, threshold: float) -> np.ndarray:
     scales = np.stack([response(size) for size in (9, 15, 21, 27, 39, 51)])
     nearby = np.stack([cv2.dilate(scale, np.ones((3, 3), np.uint8)) for scale in scales])
     highest = np.maximum.reduce([nearby[:-2], nearby[1:-1], nearby[2:]])
-    scale, y, x = np.nonzero((scales[1:-1] == highest) & (highest > threshold))
-    return np.column_stack([x, y]).astype(np.float32)[np.argsort(-highest[scale, y, x], kind="stable")]
+    _, y, x = np.nonzero((scales[1:-1] == highest) & (highest > threshold))
+    return np.column_stack([x, y]).astype(np.float32)
 
 
 def cell_histograms(grey: np.ndarray, shown: np.ndarray | None = None) -> np.ndarray:
@@ -89,7 +85,6 @@ def cell_histograms(grey: np.ndarray, shown: np.ndarray | None = None) -> np.nda
 
 
 _BIN = np.arange(2 * BINS + 2) % BINS
-MIRRORED_BINS = -np.arange(BINS) % BINS
 
 
 @cache

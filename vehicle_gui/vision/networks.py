@@ -37,7 +37,7 @@ def _loaded(name: str) -> onnxruntime.InferenceSession:
 
 
 def run(name: str, image: np.ndarray) -> list[np.ndarray]:
-    """The outputs of a network for one BGR picture."""
+    """The outputs of a network for one picture."""
     return [output[0] for output in network(name).run(None, {"image": image[None]})]
 
 

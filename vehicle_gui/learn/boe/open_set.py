@@ -15,11 +15,12 @@ from vehicle_gui.learn.boe.logistic import fit_logistic, sigmoid
 PENALTY = 0.05
 NAMED_FROM = 0.5  # less confidence than this is "unknown"
 # The share of traffic that is taken to be of untaught models, where the examples do not show more.
-UNTAUGHT_SHARE = 0.25
+# Where many models were met only once, more are still to come; so their share sets it, within these bounds.
+LEAST_UNTAUGHT, MOST_UNTAUGHT = 0.1, 0.25
 # The log odds that a name is right are these times its `evidence`, until a site's examples say more.
-# Fitted on sets of 2 to 20 models with 1 to 25 vehicles each.
-PRIOR = np.array([-11.5, 19.3, -11.1, 6.3, -4.0, 6.5])
-PRIOR_SPREAD = np.array([6.0, 12.0, 6.0, 9.0, 5.0, 6.0])
+# `training/naming_prior.py` fits them.
+PRIOR = np.array([-6.6, 8.7, -1.6, -5.1, 7.1, -0.7, 3.9])
+PRIOR_SPREAD = np.array([6.0, 12.0, 6.0, 5.0, 9.0, 5.0, 6.0])
 OTHER = -1  # the label of a face that is known to be of no taught class
 NO_ROWS = np.zeros(0, np.intp)
 
@@ -32,15 +33,9 @@ class Examples:
     vehicles: np.ndarray  # (n,) ids
 
     @cached_property
-    def faces(self) -> np.ndarray:
-        """(n,): how many each row's vehicle has."""
-        _, vehicle, faces = np.unique(self.vehicles, return_inverse=True, return_counts=True)
-        return faces[vehicle]
-
-    @cached_property
     def weights(self) -> np.ndarray:
         """A commuter's many faces teach more than one would, but less than as many vehicles."""
-        return 1 / np.sqrt(self.faces, dtype=np.float32)
+        return 1 / np.sqrt(_faces_of_vehicle(self.vehicles), dtype=np.float32)
 
     @cached_property
     def weighted(self) -> np.ndarray:
@@ -76,6 +71,20 @@ class Namer:
         return self.examples.solver.T @ self._targets
 
     @cached_property
+    def _sums(self) -> np.ndarray:
+        """(features, classes): the weighted sum of each class's examples."""
+        return self.examples.weighted.T @ self._targets
+
+    @cached_property
+    def _mean(self) -> np.ndarray:
+        return np.average(self.examples.rows, 0, self.examples.weights)
+
+    @property
+    def directions(self) -> np.ndarray:
+        """(features, some): with nothing left out, a row's evidence depends only on its part along these."""
+        return np.column_stack([self._weights, self._sums, self._mean])
+
+    @cached_property
     def _usual_likeness(self) -> float:
         """The mean cosine between faces of different classes."""
         step = len(self.labels) // 400 + 1
@@ -93,36 +102,35 @@ class Namer:
         return scores
 
     def evidence(self, rows: np.ndarray, left_out: np.ndarray = NO_ROWS) -> np.ndarray:
-        """(n, classes, 6): what the confidence in each class is drawn from.
+        """(n, classes, 7): what the confidence in each class is drawn from.
 
-        These are 1, the class's score, the mean score, likeness to the class's nearest example, mean
-        likeness to all examples, and 1 / sqrt(the class's vehicles). A score alone would not do: few
-        classes share it out more generously, and a class with few vehicles gets less of it.
+        A score alone would not do: few classes share it out more generously, and a class gets less of it
+        if it has few vehicles.
         """
-        scores = self.scores(rows, left_out)
-        likeness = (rows @ self.examples.rows.T - self._usual_likeness) / (1 - self._usual_likeness)
-        likeness[:, left_out] = 0
-        order, starts = self._by_class
-        evidence = (
-            1.0,
-            scores,
-            scores.mean(1, keepdims=True),
-            np.maximum.reduceat(likeness[:, order], starts, axis=1),
-            likeness.sum(1, keepdims=True) / max(likeness.shape[1] - len(left_out), 1),
-            1 / np.sqrt(self.vehicles),  # with those left out, or their absence would hint at their class
-        )
-        return np.stack(np.broadcast_arrays(*evidence), axis=2)
+        scores, sums, lengths = self.scores(rows, left_out), self._sums, self._lengths
+        if len(left_out):
+            sums = sums - self.examples.weighted[left_out].T @ self._targets[left_out]
+            lengths = np.linalg.norm(sums, axis=0) + 1e-3
+        squares, usual = np.square(scores), self._usual_likeness
+        evidence = np.ones((*scores.shape, len(PRIOR)), np.float32)
+        evidence[..., 1] = scores
+        evidence[..., 2] = scores.mean(1, keepdims=True)
+        evidence[..., 3] = np.sqrt(squares.sum(1, keepdims=True) - squares)  # the other classes' scores
+        evidence[..., 4] = (rows @ sums / lengths - usual) / (1 - usual)  # likeness to the class
+        evidence[..., 5] = (rows @ self._mean - usual)[:, None] / (1 - usual)  # and to all examples
+        # With those left out, or their absence would hint at their class.
+        evidence[..., 6] = 1 / np.sqrt(self.vehicles)
+        return evidence
+
+    @cached_property
+    def _lengths(self) -> np.ndarray:
+        return np.linalg.norm(self._sums, axis=0) + 1e-3
 
     @cached_property
     def vehicles(self) -> np.ndarray:
         """How many each class has."""
         pairs = set(zip(self.labels.tolist(), self.examples.vehicles.tolist(), strict=True))
         return np.bincount([label for label, _ in pairs if label != OTHER], minlength=self.classes)
-
-    @cached_property
-    def _by_class(self) -> tuple[np.ndarray, np.ndarray]:
-        order = np.argsort(self.labels, kind="stable")
-        return order, np.searchsorted(self.labels[order], np.arange(self.classes))
 
     def confidences(self, evidence: np.ndarray) -> np.ndarray:
         """(n, classes). What they leave of 1 is the chance of an untaught model."""
@@ -144,27 +152,39 @@ class Namer:
         return evidence
 
 
-def fit_namer(examples: Examples, labels: np.ndarray) -> tuple[Namer, np.ndarray]:
-    """Also returns the held-out confidences, (examples, classes). Every class needs an example."""
+def fit_namer(examples: Examples, labels: np.ndarray, genuine: int | None = None) -> tuple[Namer, np.ndarray]:
+    """Also returns the held-out confidences, (examples, classes). Every class needs an example.
+
+    Rows after the first `genuine` are copies: they teach, but the confidence is not fitted on them.
+    """
     namer = Namer(examples, labels)
-    weights = 1 / examples.faces  # a vehicle counts once, however often it was seen
     unseen = namer.held_out(examples.vehicles)
-    features, best = _best(unseen)
-    right = (best == labels).astype(float)
+    features, best = best_evidence(unseen[:genuine])
+    truth, weights = (
+        labels[:genuine],
+        1 / _faces_of_vehicle(examples.vehicles[:genuine]),
+    )  # a vehicle counts once
+    right = (best == truth).astype(float)
     # Without its only vehicle a class is untaught, and such answers are gathered below.
     owners = np.append(namer.vehicles, 2)  # the last stands for OTHER
-    counted = weights * (owners[labels] > 1)
-    taught, others = counted[labels != OTHER].sum(), counted[labels == OTHER].sum()
-    missing = taught * UNTAUGHT_SHARE / (1 - UNTAUGHT_SHARE) - others
+    counted = weights * (owners[truth] > 1)
+    taught, others = counted[truth != OTHER].sum(), counted[truth == OTHER].sum()
+    untaught = np.clip(1 - taught / weights.sum(), LEAST_UNTAUGHT, MOST_UNTAUGHT)
+    missing = taught * untaught / (1 - untaught) - others
     if missing > 0:
-        features = np.vstack([features, _best(namer.held_out(labels))[0]])
-        right = np.append(right, np.zeros(len(labels)))
+        features = np.vstack([features, best_evidence(namer.held_out(labels)[:genuine])[0]])
+        right = np.append(right, np.zeros(len(truth)))
         counted = np.append(counted, weights * missing / weights.sum())
     coefficients = fit_logistic(features, right, counted, PRIOR, PRIOR_SPREAD)
     fitted = Namer(examples, labels, coefficients)
     return fitted, fitted.confidences(unseen)
 
 
-def _best(evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _faces_of_vehicle(vehicles: np.ndarray) -> np.ndarray:
+    _, vehicle, faces = np.unique(vehicles, return_inverse=True, return_counts=True)
+    return faces[vehicle]
+
+
+def best_evidence(evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     best = evidence[:, :, 1].argmax(1)
     return evidence[np.arange(len(best)), best].astype(float), best

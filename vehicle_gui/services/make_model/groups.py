@@ -11,13 +11,13 @@ from vehicle_gui.services.make_model.faces import Origin, stored_faces
 from vehicle_gui.services.make_model.lessons import CLEAR, best_of_plates
 from vehicle_gui.services.site import Site
 from vehicle_gui.store import sightings, teaching
-from vehicle_gui.vision.make_model.features import look_at
+from vehicle_gui.vision.make_model.look import look_at
 from vehicle_gui.vision.make_model.training import fit_encoder
 
 RECENT_SIGHTINGS = 20_000
 MOST_FACES = 600
 FACES_OF_PLATE = 2
-APART = 0.77  # the mean cosine distance at which groups stay apart
+APART = 0.71  # the mean cosine distance at which groups stay apart
 GAP = 0.15  # they also stay apart where it is this much more than within either
 
 

@@ -40,6 +40,14 @@ def training_due(site: Site) -> bool:
         return is_due(c)
 
 
+def train_if_upgraded(site: Site, progress: Progress = SILENT) -> None:
+    """A classifier from a release with other features cannot run, so it is made again from the same faces."""
+    with site.db.read() as c:
+        version = classifiers.latest(c)
+    if version and version.file and version.basis["features"] != FEATURES:
+        train_if_due(site, progress, relabel_at_most=0)
+
+
 def train_if_due(site: Site, progress: Progress = SILENT, relabel_at_most: int = RELABEL_AT_MOST) -> None:
     """Then names stored sightings again, the newest first. A long history takes several calls."""
     with site.db.read() as c:

@@ -45,7 +45,7 @@ class RecipeForm(Card):
         self.numbers["words"].setSingleStep(50)
         self.switches = {
             "regions": QCheckBox(self.tr("Count by region of the face")),
-            "joined": QCheckBox(self.tr("Join edges and shading")),
+            "joined": QCheckBox(self.tr("Join shapes and shading")),
         }
         for number in self.numbers.values():
             number.valueChanged.connect(self._edited)

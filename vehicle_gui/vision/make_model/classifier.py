@@ -1,6 +1,7 @@
 """The trained classifier. It runs on numpy and OpenCV alone, and is saved as arrays and JSON."""
 
 from dataclasses import asdict, dataclass, fields, replace
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any, Self
 
@@ -13,6 +14,7 @@ from vehicle_gui.learn.boe.coded_svm import CodedSvm
 from vehicle_gui.learn.boe.expressions import Dictionary
 from vehicle_gui.learn.boe.open_set import NAMED_FROM, Examples, Namer
 from vehicle_gui.vision.make_model.features import Encoder
+from vehicle_gui.vision.make_model.look import Framing
 
 FOLDS = 4
 
@@ -57,11 +59,21 @@ class Classifier:
     def encode(self, jpeg: bytes) -> np.ndarray:
         return self.encoder.short(self.encoder.look(jpeg))
 
+    def _encode_for_namers(self, jpeg: bytes) -> np.ndarray:
+        """Gives the same answers as `encode` where nothing is left out, and reads far less memory."""
+        basis, axes = self._shortcut
+        return basis @ (axes @ self.encoder.long(self.encoder.look(jpeg)))
+
+    @cached_property
+    def _shortcut(self) -> tuple[np.ndarray, np.ndarray]:
+        basis = np.linalg.qr(np.hstack([one.directions for one in (self.models, self.makes) if one]))[0]
+        return basis, basis.T @ self.encoder.axes
+
     def name(self, jpeg: bytes, plate: str | None = None) -> MakeModel:
         """What the registry taught through `plate` is left out of the answer."""
-        row = self.encode(jpeg)[None]
         vehicle = vehicle_id(plate) if plate else 0
         own = self.registered & (self.models.examples.vehicles == vehicle)
+        row = (self.encode(jpeg) if self.svms or own.any() else self._encode_for_namers(jpeg))[None]
         confidences = self.models.confidences(self.models.evidence(row, np.flatnonzero(own)))[0]
         ranking = (
             self.svms[vehicle % FOLDS if own.any() else FOLDS].posteriors(row)[0]
@@ -71,9 +83,8 @@ class Classifier:
         top = tuple((self.names[at], _stated(confidences[at])) for at in np.argsort(-ranking)[:3])
         name, confidence = top[0]
         if self.makes is not None and confidence < NAMED_FROM:
-            by_make = self.makes.confidences(self.makes.evidence(row, np.flatnonzero(own[self.registered])))[
-                0
-            ]
+            evidence = self.makes.evidence(row, np.flatnonzero(own[self.registered]))
+            (by_make,) = self.makes.confidences(evidence)
             if by_make.max() >= NAMED_FROM:
                 name, confidence = self.make_names[by_make.argmax()], _stated(by_make.max())
         return MakeModel(name if confidence >= NAMED_FROM else None, confidence, top, self.version)
@@ -95,7 +106,7 @@ class Classifier:
             arrays |= {"code": self.svms[0].code, "svms": np.stack([svm.weights for svm in self.svms])}
         return arrays, {
             "recipe": asdict(encoder.recipe),
-            "close": encoder.close,
+            "framing": asdict(encoder.framing),
             "names": self.names,
             "makes": self.make_names,
         }
@@ -111,7 +122,12 @@ class Classifier:
 
         return cls(
             Encoder(
-                Recipe(**meta["recipe"]), dictionary, arrays["mean"], arrays["spread"], axes, meta["close"]
+                Recipe(**meta["recipe"]),
+                dictionary,
+                arrays["mean"],
+                arrays["spread"],
+                axes,
+                Framing(**meta["framing"]),
             ),
             tuple(meta["names"]),
             namer("models", examples),

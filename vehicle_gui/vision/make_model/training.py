@@ -13,8 +13,9 @@ from vehicle_gui.learn.boe.coded_svm import CodedSvm, code_matrix, fit_coded_svm
 from vehicle_gui.learn.boe.expressions import fit_dictionary
 from vehicle_gui.learn.boe.open_set import OTHER, Examples, Namer, fit_namer
 from vehicle_gui.vision.make_model.classifier import FOLDS, Classifier
-from vehicle_gui.vision.make_model.features import Encoder, Look, counts, look_at
-from vehicle_gui.vision.make_model.framing import close_up_is_better, zoomed
+from vehicle_gui.vision.make_model.features import Encoder, counts
+from vehicle_gui.vision.make_model.framing import best_framing
+from vehicle_gui.vision.make_model.look import WHOLE, Look, look_at
 
 LEAST_AXES, MOST_AXES = 640, 1024
 MOST_DESCRIPTORS = 200_000
@@ -45,30 +46,30 @@ class Trained:
 
 
 def train(lessons: Sequence[Lesson], recipe: Recipe, progress: Progress = SILENT) -> Trained:
-    given, lessons = len(lessons), [*lessons, *_zoomed(lessons)]
     names, labels = _numbered([lesson.name for lesson in lessons])
     makes, make_labels = _numbered([lesson.make for lesson in lessons])
     if len(names) < 2:
         raise UserError("At least two makes and models must be taught.")
     code = None if recipe.coding == "ridge" else code_matrix(recipe.coding, len(names))
-    vehicles = np.array([lesson.vehicle for lesson in lessons], np.int64)
+    faces, vehicles = [one.jpeg for one in lessons], np.array([one.vehicle for one in lessons], np.int64)
     progress.step("Framing faces")
-    faces = [lesson.jpeg for lesson in lessons]
-    close = recipe.joined and close_up_is_better(faces, labels[:given], vehicles)
+    framing = best_framing(faces, labels, vehicles) if recipe.joined else WHOLE
+    cuts = [(at, 1.0) for at in range(len(lessons))] + _zoomed(lessons)
+    labels, make_labels, vehicles = (its[[at for at, _ in cuts]] for its in (labels, make_labels, vehicles))
     looks = []
-    for done, lesson in enumerate(lessons):
-        progress.step("Describing faces", done, len(lessons))
-        looks.append(look_at(lesson.jpeg, recipe, close))
+    for done, (at, zoom) in enumerate(cuts):
+        progress.step("Describing faces", done, len(cuts))
+        looks.append(look_at(faces[at], recipe, replace(framing, zoom=zoom * framing.zoom)))
     progress.step("Learning expressions")
     encoder, rows = fit_encoder(looks, recipe, len(names), progress)
-    encoder = replace(encoder, close=close)
+    encoder = replace(encoder, framing=framing)
 
     progress.step("Learning makes and models")
     registered = make_labels != OTHER
     used = np.flatnonzero(~_disputed(Examples(rows, vehicles), labels, make_labels))
-    examples = Examples(rows[used], vehicles[used])
+    examples, genuine = Examples(rows[used], vehicles[used]), used < len(lessons)
     progress.check()
-    models, confidences = fit_namer(examples, labels[used])
+    models, confidences = fit_namer(examples, labels[used], genuine.sum())
     chosen, svms = confidences.argmax(1), tuple[CodedSvm, ...]()
     if code is not None:
         svms = _fit_svms(examples, labels[used], code, progress)
@@ -78,18 +79,19 @@ def train(lessons: Sequence[Lesson], recipe: Recipe, progress: Progress = SILENT
     by_make = None
     if len(makes) > 1:
         # A folder's or an operator's name does not say what make it is.
-        (of_registry,) = np.nonzero(registered[used])
-        by_make = fit_namer(examples.among(of_registry), make_labels[used][of_registry])[0]
+        (own,) = np.nonzero(registered[used])
+        by_make = fit_namer(examples.among(own), make_labels[used][own], genuine[own].sum())[0]
     classifier = Classifier(encoder, names, models, makes if by_make else (), by_make, registered[used], svms)
-    return Trained(classifier, *(values[used < given] for values in (used, chosen, confidences)))
+    return Trained(classifier, used[genuine], chosen[genuine], confidences[genuine])
 
 
-def _zoomed(lessons: Sequence[Lesson]) -> list[Lesson]:
+def _zoomed(lessons: Sequence[Lesson]) -> list[tuple[int, float]]:
+    """The index of each copy's lesson, and its zoom."""
     copies, faces = [], Counter[int]()
-    for lesson in lessons if len(lessons) <= FEW_LESSONS else ():
+    for at, lesson in enumerate(lessons if len(lessons) <= FEW_LESSONS else ()):
         faces[lesson.vehicle] += 1
-        for zoom in ZOOMS if lesson.make and faces[lesson.vehicle] <= ZOOMED_FACES else ():
-            copies.append(replace(lesson, jpeg=zoomed(lesson.jpeg, zoom)))
+        if lesson.make and faces[lesson.vehicle] <= ZOOMED_FACES:
+            copies += [(at, zoom) for zoom in ZOOMS]
     return copies
 
 
