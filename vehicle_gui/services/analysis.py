@@ -29,7 +29,9 @@ def analyse(
 
 
 def analyse_file(site: Site, path: Path, cropped: bool = False) -> FrameAnalysis:
-    analysis = _analysis_or_reason(path, VisionSettings(), _classifier(site), cropped)
+    from vehicle_gui.services.make_model import ready_classifier
+
+    analysis = _analysis_or_reason(path, VisionSettings(), ready_classifier(site), cropped)
     if isinstance(analysis, str):
         raise UnreadableError(f"{path}: {analysis}")
     return analysis
@@ -50,20 +52,14 @@ def analyse_files(
     from joblib import delayed
 
     from vehicle_gui.services.cluster import parallel
+    from vehicle_gui.services.make_model import ready_classifier
 
-    classifier = _classifier(site, progress) if named else None
+    classifier = ready_classifier(site, progress) if named else None
     calls = (delayed(_analysis_or_reason)(path, settings, classifier, cropped) for path in paths)
     with parallel() as run, closing(run(calls)) as answers:
         for done, answer in enumerate(answers, 1):
             progress.step("Analysing", done, len(paths))
             yield answer
-
-
-def _classifier(site: Site, progress: Progress = SILENT) -> Classifier | None:
-    from vehicle_gui.services import make_model
-
-    make_model.train_if_upgraded(site, progress)
-    return make_model.active_classifier(site)
 
 
 def _analysis_or_reason(

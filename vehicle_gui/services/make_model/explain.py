@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from vehicle_gui.domain.vehicles import MakeModel
-from vehicle_gui.services.make_model.active import active_classifier
 from vehicle_gui.services.make_model.faces import Origin, stored_faces
+from vehicle_gui.services.make_model.schedule import ready_classifier
 from vehicle_gui.services.site import Site
 from vehicle_gui.store import sightings
 
@@ -21,7 +21,7 @@ class Explanation:
 
 def explain(site: Site, origin: Origin) -> Explanation | None:
     """None on an untaught site, and for a face that has been deleted."""
-    classifier, face = active_classifier(site), stored_faces(site, [origin]).get(origin)
+    classifier, face = ready_classifier(site), stored_faces(site, [origin]).get(origin)
     if classifier is None or face is None:
         return None
     with site.db.read() as c:

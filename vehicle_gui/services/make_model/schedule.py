@@ -1,12 +1,18 @@
 """When the classifier is trained again."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from vehicle_gui.domain.progress import SILENT, Progress
 from vehicle_gui.domain.recipe import FEATURES
+from vehicle_gui.services.make_model.active import active_classifier
 from vehicle_gui.services.site import Site
 from vehicle_gui.store import classifiers, registry, sightings, teaching
 from vehicle_gui.store.database import Connection
+
+if TYPE_CHECKING:
+    from vehicle_gui.vision.make_model.classifier import Classifier
 
 # A registry teaches more as traffic comes in. Training is due after a quarter more sightings, within bounds.
 GROWTH, LEAST_GROWTH, MOST_GROWTH = 0.25, 30, 500_000
@@ -40,12 +46,13 @@ def training_due(site: Site) -> bool:
         return is_due(c)
 
 
-def train_if_upgraded(site: Site, progress: Progress = SILENT) -> None:
-    """A classifier from a release with other features cannot run, so it is made again from the same faces."""
+def ready_classifier(site: Site, progress: Progress = SILENT) -> Classifier | None:
+    """The one in use. If it is from a release with other features it cannot run, and is first made again."""
     with site.db.read() as c:
         version = classifiers.latest(c)
     if version and version.file and version.basis["features"] != FEATURES:
         train_if_due(site, progress, relabel_at_most=0)
+    return active_classifier(site)
 
 
 def train_if_due(site: Site, progress: Progress = SILENT, relabel_at_most: int = RELABEL_AT_MOST) -> None:
