@@ -160,10 +160,8 @@ def fit_namer(examples: Examples, labels: np.ndarray, genuine: int | None = None
     namer = Namer(examples, labels)
     unseen = namer.held_out(examples.vehicles)
     features, best = best_evidence(unseen[:genuine])
-    truth, weights = (
-        labels[:genuine],
-        1 / _faces_of_vehicle(examples.vehicles[:genuine]),
-    )  # a vehicle counts once
+    truth = labels[:genuine]
+    weights = 1 / _faces_of_vehicle(examples.vehicles[:genuine])  # a vehicle counts once, however often seen
     right = (best == truth).astype(float)
     # Without its only vehicle a class is untaught, and such answers are gathered below.
     owners = np.append(namer.vehicles, 2)  # the last stands for OTHER

@@ -1,4 +1,4 @@
-"""The trained classifier. It runs on numpy and OpenCV alone, and is saved as arrays and JSON."""
+"""The trained classifier. It runs without scikit-learn, and is saved as arrays and JSON."""
 
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
