@@ -15,11 +15,12 @@ from training.faces import train_faces
 from training.photographs import data_folder
 from vehicle_gui.domain.recipe import Recipe
 from vehicle_gui.learn.boe.logistic import fit_logistic
-from vehicle_gui.learn.boe.open_set import MOST_UNTAUGHT, PRIOR, best_evidence
+from vehicle_gui.learn.boe.open_set import PRIOR, UNTAUGHT_SHARES, best_evidence
 from vehicle_gui.vision.images import jpeg
 from vehicle_gui.vision.make_model.training import Lesson, train
 
 SITES = 60  # from each set
+UNTAUGHT = max(UNTAUGHT_SHARES.values())  # the prior counts most on the smallest sites
 
 Fleet = dict[str, list[list[Lesson]]]  # by model, each vehicle's faces
 
@@ -49,18 +50,16 @@ def answers(fleet: Fleet, dice: Random) -> tuple[np.ndarray, np.ndarray, np.ndar
     evidence, best = best_evidence(classifier.models.evidence(rows))
     truth, weights = np.array([lesson.name for lesson, _ in asked]), np.array([weight for _, weight in asked])
     known = np.isin(truth, names)
-    weights *= np.where(
-        known, (1 - MOST_UNTAUGHT) / weights[known].sum(), MOST_UNTAUGHT / weights[~known].sum()
-    )
+    weights *= np.where(known, (1 - UNTAUGHT) / weights[known].sum(), UNTAUGHT / weights[~known].sum())
     return evidence, np.array(classifier.names)[best] == truth, weights
 
 
-def main() -> None:
-    sites = [answers(fleet, Random(seed)) for fleet in fleets() for seed in range(SITES)]
+def coefficients(fleet: Fleet) -> np.ndarray:
+    sites = [answers(fleet, Random(seed)) for seed in range(SITES)]
     evidence, right, weights = map(np.concatenate, zip(*sites, strict=True))
-    loose = np.full_like(PRIOR, 100)
-    print(fit_logistic(evidence, right.astype(float), 20 * weights, 0 * PRIOR, loose).round(1).tolist())
+    return fit_logistic(evidence, right.astype(float), 20 * weights, 0 * PRIOR, np.full_like(PRIOR, 100))
 
 
 if __name__ == "__main__":
-    main()
+    # One fit to both sets would be flatter than suits either, and so name more strangers.
+    print(np.mean([coefficients(fleet) for fleet in fleets()], axis=0).round(1).tolist())

@@ -114,9 +114,13 @@ def test_evidence_needs_only_the_part_of_a_row_along_the_namers_directions():
 
 def test_the_confidence_is_not_fitted_on_copies():
     rows, labels = classes(8, 4)
-    copied = Examples(np.vstack([rows, rows[::-1] / 1000]), np.tile(np.arange(32), 2))  # too faint to teach
-    namer, _ = fit_namer(copied, np.tile(labels, 2), genuine=32)
-    assert namer.confidences(namer.evidence(np.zeros((1, 80), np.float32))).max() < 0.1
+    vehicles, twice = np.tile(np.arange(32), 2), np.tile(labels, 2)
+    # Too faint to teach anything; asked about, the first kind would all be right and the second all wrong.
+    right, wrong = (
+        fit_namer(Examples(np.vstack([rows, copies / 1e5]), vehicles), twice, genuine=32)[0].coefficients
+        for copies in (rows, rows[::-1])
+    )
+    assert right == pytest.approx(wrong, abs=0.05)
 
 
 def test_confidence_is_high_for_taught_classes_and_low_for_others():

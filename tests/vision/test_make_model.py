@@ -134,18 +134,32 @@ def test_impossible_parameters_are_refused(wrong):
         Recipe(**wrong)
 
 
-def test_real_cars(data):
+def real_faces(data, most, names=None):
+    """By model."""
     with (data / "fronts/labels.csv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if row["split"] == "train"]
-    models = "audi_a4", "fiat_punto", "ford_ka", "toyota_yaris", "vauxhall_vectra", "vw_golf3"
-    faces = {
+    return {
         name: [
             analyse_frame((data / "fronts" / row["file"]).read_bytes()).vehicles[0].face_jpeg
-            for row in [row for row in rows if row["make_model"] == name][:10]
+            for row in [row for row in rows if row["make_model"] == name][:most]
         ]
-        for name in models
+        for name in names or sorted({row["make_model"] for row in rows})
     }
+
+
+def test_real_cars(data):
+    models = "audi_a4", "fiat_punto", "ford_ka", "toyota_yaris", "vauxhall_vectra", "vw_golf3"
+    faces = real_faces(data, 10, models)
     taught = [(face, name) for name in models[:5] for face in faces[name][:7]]
     model = BagOfExpressions().fit(*zip(*taught, strict=True))
-    assert sum(model.name(faces[name][7:]).count(name) for name in models[:5]) >= 13
-    assert model.name(faces["vw_golf3"]).count(None) >= 8
+    assert sum(model.name(faces[name][7:]).count(name) for name in models[:5]) >= 14
+    assert model.name(faces["vw_golf3"]).count(None) >= 9
+
+
+def test_a_site_that_has_taught_little_does_not_guess(data):
+    faces = real_faces(data, 4)
+    taught, untaught = list(faces)[:12], list(faces)[12:]
+    lessons = [(face, name) for name in taught for face in faces[name][:2]]
+    model = BagOfExpressions().fit(*zip(*lessons, strict=True))
+    assert sum(model.name(faces[name][2:]).count(name) for name in taught) >= 20  # of 24
+    assert sum(model.name(faces[name]).count(None) for name in untaught) >= 50  # of 52

@@ -15,11 +15,11 @@ from vehicle_gui.learn.boe.logistic import fit_logistic, sigmoid
 PENALTY = 0.05
 NAMED_FROM = 0.5  # less confidence than this is "unknown"
 # The share of traffic that is taken to be of untaught models, where the examples do not show more.
-# Where many models were met only once, more are still to come; so their share sets it, within these bounds.
-LEAST_UNTAUGHT, MOST_UNTAUGHT = 0.1, 0.25
+# The less a site has taught, the more it has still to meet: by how many vehicles have taught it.
+UNTAUGHT_SHARES = {15: 0.5, 70: 0.25, 400: 0.1}
 # The log odds that a name is right are these times its `evidence`, until a site's examples say more.
 # `training/naming_prior.py` fits them.
-PRIOR = np.array([-6.6, 8.7, -1.6, -5.1, 7.1, -0.7, 3.9])
+PRIOR = np.array([-13.8, 15.5, -2.5, -0.4, 9.3, -6.0, 7.1])
 PRIOR_SPREAD = np.array([6.0, 12.0, 6.0, 5.0, 9.0, 5.0, 6.0])
 OTHER = -1  # the label of a face that is known to be of no taught class
 NO_ROWS = np.zeros(0, np.intp)
@@ -152,10 +152,13 @@ class Namer:
         return evidence
 
 
-def fit_namer(examples: Examples, labels: np.ndarray, genuine: int | None = None) -> tuple[Namer, np.ndarray]:
+def fit_namer(
+    examples: Examples, labels: np.ndarray, genuine: int | None = None, novelty: float = 1.0
+) -> tuple[Namer, np.ndarray]:
     """Also returns the held-out confidences, (examples, classes). Every class needs an example.
 
     Rows after the first `genuine` are copies: they teach, but the confidence is not fitted on them.
+    `novelty` scales the share of traffic that is taken to be untaught.
     """
     namer = Namer(examples, labels)
     unseen = namer.held_out(examples.vehicles)
@@ -167,7 +170,7 @@ def fit_namer(examples: Examples, labels: np.ndarray, genuine: int | None = None
     owners = np.append(namer.vehicles, 2)  # the last stands for OTHER
     counted = weights * (owners[truth] > 1)
     taught, others = counted[truth != OTHER].sum(), counted[truth == OTHER].sum()
-    untaught = np.clip(1 - taught / weights.sum(), LEAST_UNTAUGHT, MOST_UNTAUGHT)
+    untaught = novelty * np.interp(taught, list(UNTAUGHT_SHARES), list(UNTAUGHT_SHARES.values()))
     missing = taught * untaught / (1 - untaught) - others
     if missing > 0:
         features = np.vstack([features, best_evidence(namer.held_out(labels)[:genuine])[0]])

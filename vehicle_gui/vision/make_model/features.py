@@ -10,7 +10,7 @@ from vehicle_gui.vision.make_model.look import WHOLE, Framing, Look, look_at
 
 GRID = (5, 3)  # rows and columns over half a face; the other half is mirrored onto it
 # Of the joined vector's squared length.
-SHARES = {"expressions": 0.2, "shapes": 0.6, "shading": 0.2}
+SHARES = {"expressions": 0.3, "shapes": 0.6, "shading": 0.1}
 
 
 def counts(look: Look, dictionary: Dictionary, recipe: Recipe) -> np.ndarray:

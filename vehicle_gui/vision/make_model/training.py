@@ -21,6 +21,7 @@ LEAST_AXES, MOST_AXES = 640, 1024
 MOST_DESCRIPTORS = 200_000
 # A registry row is not learnt from where its vehicle scores this much higher as another class.
 DISPUTED = 0.45
+NEW_MAKES = 0.5  # the share of untaught models whose make is taken to be untaught too
 # Where a registry's vehicles are few, a model's only other car may be cut larger or smaller.
 # So some faces of each are also learnt at other sizes.
 ZOOMS, ZOOMED_FACES, FEW_LESSONS = (0.85, 1.18), 2, 1000
@@ -80,7 +81,7 @@ def train(lessons: Sequence[Lesson], recipe: Recipe, progress: Progress = SILENT
     if len(makes) > 1:
         # A folder's or an operator's name does not say what make it is.
         (own,) = np.nonzero(registered[used])
-        by_make = fit_namer(examples.among(own), make_labels[used][own], genuine[own].sum())[0]
+        by_make = fit_namer(examples.among(own), make_labels[used][own], genuine[own].sum(), NEW_MAKES)[0]
     classifier = Classifier(encoder, names, models, makes if by_make else (), by_make, registered[used], svms)
     return Trained(classifier, used[genuine], chosen[genuine], confidences[genuine])
 
