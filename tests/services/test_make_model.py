@@ -1,8 +1,10 @@
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 
 import pytest
+from filelock import FileLock
 
 from tests import fleet
 from tests.desk import cases_now
@@ -220,6 +222,9 @@ def test_a_picture_is_named_straight_after_such_an_upgrade(site, monkeypatch):
         monkeypatch.setattr(module, "FEATURES", 0)
     picture = site.folder.parent / "face.jpg"
     picture.write_bytes(fleet.face(2, 9))
+    elsewhere = FileLock(site.folder / "make-model.lock", thread_local=False)  # a training that is cancelled
+    elsewhere.acquire()
+    threading.Timer(0.2, elsewhere.release).start()
     assert analyse_file(site, picture, cropped=True).vehicles[0].make_model.name == "Kia Rio"
 
 

@@ -13,8 +13,8 @@ DESCRIPTORS_PER_WORD = 40  # k-means gains nothing measurable from more
 
 @dataclass(frozen=True, eq=False)
 class Dictionary:
-    whitening: np.ndarray  # (36, 36); Mahalanobis distance is Euclidean distance after it
-    expressions: np.ndarray  # (expressions, 36), whitened
+    whitening: np.ndarray  # (values, values); Mahalanobis distance is Euclidean distance after it
+    expressions: np.ndarray  # (expressions, values), whitened
 
     @cached_property
     def _nearness(self) -> np.ndarray:
@@ -22,7 +22,7 @@ class Dictionary:
         return np.vstack([self.whitening @ self.expressions.T, -0.5 * np.square(self.expressions).sum(1)])
 
     def nearest(self, descriptors: np.ndarray) -> np.ndarray:
-        """(n, 36) -> the index of each one's nearest expression."""
+        """(n, values) -> the index of each one's nearest expression."""
         ones = np.ones((len(descriptors), 1), np.float32)
         return (np.hstack([descriptors, ones]) @ self._nearness).argmax(1)
 

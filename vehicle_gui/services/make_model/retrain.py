@@ -39,8 +39,9 @@ def retrain(site: Site, progress: Progress = SILENT, recipe: Recipe | None = Non
         raise UserError(TOO_LITTLE)
 
 
-def retrain_unless_busy(site: Site, progress: Progress) -> None:
-    with suppress(Timeout), _lock(site).acquire(blocking=False):
+def retrain_if_still_due(site: Site, progress: Progress, wait: bool) -> None:
+    """Without `wait`, nothing is done while another training runs."""
+    with suppress(Timeout), _lock(site).acquire(blocking=wait):
         with site.db.read() as c:
             due = is_due(c)  # whoever held the lock may just have trained
         if due:

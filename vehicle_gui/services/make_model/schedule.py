@@ -51,7 +51,9 @@ def ready_classifier(site: Site, progress: Progress = SILENT) -> Classifier | No
     with site.db.read() as c:
         version = classifiers.latest(c)
     if version and version.file and version.basis["features"] != FEATURES:
-        train_if_due(site, progress, relabel_at_most=0)
+        from vehicle_gui.services.make_model.retrain import retrain_if_still_due
+
+        retrain_if_still_due(site, progress, wait=True)
     return active_classifier(site)
 
 
@@ -60,9 +62,9 @@ def train_if_due(site: Site, progress: Progress = SILENT, relabel_at_most: int =
     with site.db.read() as c:
         due, taught = is_due(c), classifiers.latest(c) is not None
     if due:
-        from vehicle_gui.services.make_model.retrain import retrain_unless_busy
+        from vehicle_gui.services.make_model.retrain import retrain_if_still_due
 
-        retrain_unless_busy(site, progress)
+        retrain_if_still_due(site, progress, wait=False)
     if due or taught:
         from vehicle_gui.services.make_model.relabel import relabel
 
