@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import replace
 
 import pytest
@@ -222,9 +223,15 @@ def test_a_picture_is_named_straight_after_such_an_upgrade(site, monkeypatch):
         monkeypatch.setattr(module, "FEATURES", 0)
     picture = site.folder.parent / "face.jpg"
     picture.write_bytes(fleet.face(2, 9))
-    elsewhere = FileLock(site.folder / "make-model.lock", thread_local=False)  # a training that is cancelled
-    elsewhere.acquire()
-    threading.Timer(0.2, elsewhere.release).start()
+    begun = threading.Event()
+
+    def a_training_that_is_cancelled():
+        with FileLock(site.folder / "make-model.lock"):
+            begun.set()
+            time.sleep(0.3)
+
+    threading.Thread(target=a_training_that_is_cancelled).start()
+    begun.wait()
     assert analyse_file(site, picture, cropped=True).vehicles[0].make_model.name == "Kia Rio"
 
 
