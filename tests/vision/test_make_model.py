@@ -43,13 +43,22 @@ def test_a_descriptor_holds_the_edges_direction_in_each_of_four_cells():
     assert descriptor.reshape(4, 9)[:, 0] == pytest.approx(0.5, abs=0.01)
 
 
-@pytest.mark.parametrize("framing", [WHOLE, CLOSE_UP])
-@pytest.mark.parametrize("regions", [True, False])
-def test_the_blank_over_the_plate_has_no_keypoints(regions, framing):
+def with_a_blank():
     face = decode(fleet.face(0, 0))
     face[95:130, 85:171] = 128
-    x, y = look_at(jpeg(face), Recipe(regions=regions), framing).points.T
-    assert len(x) > 10 and not ((x >= 85) & (x < 171) & (y >= 95) & (y < 130)).any()
+    return jpeg(face)
+
+
+def test_the_blank_over_the_plate_has_no_keypoints():
+    x, y = look_at(with_a_blank(), Recipe()).points.T
+    assert len(x) > 50 and not ((x > 82) & (x < 174) & (y > 92) & (y < 133)).any()
+
+
+@pytest.mark.parametrize("framing", [WHOLE, CLOSE_UP])
+@pytest.mark.parametrize("regions", [True, False])
+def test_no_framing_or_recipe_puts_keypoints_on_the_blank(regions, framing):
+    x, y = look_at(with_a_blank(), Recipe(regions=regions), framing).points.T
+    assert len(x) > 50 and not ((x >= 85) & (x < 171) & (y >= 95) & (y < 130)).any()
 
 
 @pytest.mark.parametrize("framing", [WHOLE, CLOSE_UP])
