@@ -7,7 +7,6 @@ vehicles, one face to a visit, fronts with fronts and rears with rears.
 """
 
 import argparse
-import csv
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,7 +21,7 @@ from sklearn.metrics import pairwise_distances
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.vision import vehicle_of
-from training.photographs import data_folder, photographs
+from training.photographs import data_folder, photographs, registry_rows
 from vehicle_gui.domain.vehicles import Vehicle
 from vehicle_gui.domain.verifier import PAPER_HOG
 from vehicle_gui.learn.rates import ErrorCurve
@@ -109,10 +108,8 @@ def our_methods(
 
 def looks(collection: str) -> dict[str, tuple[str, str]]:
     """Each plate's model and colour, where the set has a registry that knows both."""
-    if not (path := data_folder() / collection / "registry.csv").exists():
-        return {}
-    with path.open(encoding="utf-8") as file:
-        return {r["plate"]: (r["model"], r["colour"]) for r in csv.DictReader(file) if all(r.values())}
+    rows = registry_rows(data_folder() / collection)
+    return {r["plate"]: (r["model"], r["colour"]) for r in rows if all(r.values())}
 
 
 def _alike(values: list) -> np.ndarray:

@@ -5,14 +5,13 @@
 Small sites are drawn from the train rows of `fronts` and `gate`, and each names all the vehicles it lacks.
 """
 
-import csv
 from collections import defaultdict
 from random import Random
 
 import numpy as np
 
 from training.faces import train_faces
-from training.photographs import data_folder
+from training.photographs import data_folder, registry_rows
 from vehicle_gui.domain.recipe import Recipe
 from vehicle_gui.learn.boe.logistic import fit_logistic
 from vehicle_gui.learn.boe.open_set import PRIOR, UNTAUGHT_SHARES, best_evidence
@@ -26,8 +25,9 @@ Fleet = dict[str, list[list[Lesson]]]  # by model, each vehicle's faces
 
 
 def fleets() -> list[Fleet]:
-    with (data_folder() / "gate/registry.csv").open(encoding="utf-8") as file:
-        registry = {row["plate"]: f"{row['make']} {row['model']}" for row in csv.DictReader(file)}
+    registry = {
+        row["plate"]: f"{row['make']} {row['model']}" for row in registry_rows(data_folder() / "gate")
+    }
     vehicles, found = defaultdict(list), {"fronts": defaultdict(list), "gate": defaultdict(list)}
     for face in train_faces():
         if face.collection in found:

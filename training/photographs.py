@@ -61,10 +61,15 @@ def labelled_box(row: Row) -> tuple[float, float, float, float] | None:
     return x, y, x + w, y + h
 
 
+def registry_rows(folder: Path) -> list[Row]:
+    """Empty for a set that comes without a registry."""
+    if not (folder / "registry.csv").exists():
+        return []
+    with (folder / "registry.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
 @cache
 def registered_colours(folder: Path) -> dict[str, str]:
-    """Colours by plate, for a set that comes with a registry."""
-    if not (folder / "registry.csv").exists():
-        return {}
-    with (folder / "registry.csv").open(encoding="utf-8") as file:
-        return {row["plate"]: row["colour"] for row in csv.DictReader(file) if row["colour"] in COLOURS}
+    """Colours by plate."""
+    return {row["plate"]: row["colour"] for row in registry_rows(folder) if row["colour"] in COLOURS}

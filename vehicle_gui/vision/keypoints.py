@@ -100,8 +100,8 @@ def describe_points(cells: np.ndarray, points: np.ndarray) -> np.ndarray:
     rows = np.clip(y[:, None] + [-reach, -reach, reach, reach], 0, cells.shape[0] - 1)
     columns = np.clip(x[:, None] + [-reach, reach, -reach, reach], 0, cells.shape[1] - 1)
     blocks = cells[rows, columns].reshape(len(points), 4 * BINS)
-    return _unit(np.minimum(_unit(blocks), 0.3))
+    return unit_rows(np.minimum(unit_rows(blocks), 0.3))
 
 
-def _unit(rows: np.ndarray) -> np.ndarray:
+def unit_rows(rows: np.ndarray) -> np.ndarray:
     return rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + np.float32(1e-6))[:, None]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from vehicle_gui.domain.progress import SILENT, Progress
 from vehicle_gui.domain.recipe import FEATURES
-from vehicle_gui.services.make_model.active import active_classifier
+from vehicle_gui.services.make_model.active import active_classifier, classifier_of
 from vehicle_gui.services.site import Site
 from vehicle_gui.store import classifiers, registry, sightings, teaching
 from vehicle_gui.store.database import Connection
@@ -50,7 +50,7 @@ def ready_classifier(site: Site, progress: Progress = SILENT) -> Classifier | No
     """The one in use. If it is from a release with other features it cannot run, and is first made again."""
     with site.db.read() as c:
         version = classifiers.latest(c)
-    if version and version.file and version.basis["features"] != FEATURES:
+    if version and version.file and classifier_of(site, version) is None:
         from vehicle_gui.services.make_model.retrain import retrain_if_still_due
 
         retrain_if_still_due(site, progress, wait=True)

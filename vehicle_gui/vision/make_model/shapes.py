@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vehicle_gui.vision.keypoints import unit_rows
 from vehicle_gui.vision.networks import run
 
 SIZE = WIDTH, HEIGHT = 192, 120
@@ -24,7 +25,7 @@ class Shapes:
         """A descriptor of length 1 for each (x, y), the same as for its mirror image."""
         x, y = points.astype(np.intp).T
         rows = self.patches[x // (WIDTH // 2), y // PATCH, np.minimum(x, WIDTH - 1 - x) // PATCH]
-        return rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + np.float32(1e-6))[:, None]
+        return unit_rows(rows)
 
 
 def one_in_each_patch(points: np.ndarray) -> np.ndarray:
